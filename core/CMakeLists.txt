@@ -1,0 +1,17 @@
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp)
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(pixelbench_core STATIC ${sources})
+target_link_libraries(pixelbench_core
+    PUBLIC fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json hwy::hwy TBB::tbb
+    PRIVATE PkgConfig::VIPS PkgConfig::OPENBLAS)
+# On x86 that leaves AVX-512, AVX2 and plain scalar code. Row functions keep vectors in arrays, which SVE forbids.
+target_compile_definitions(pixelbench_core PUBLIC
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS PIXELBENCH_VERSION="${PROJECT_VERSION}")

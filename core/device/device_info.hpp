@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace pixelbench {
+
+enum class Transfer { pageable, async, pinned, streams, zerocopy, unified };
+
+inline constexpr std::array all_transfers{Transfer::pageable, Transfer::async,    Transfer::pinned,
+                                          Transfer::streams,  Transfer::zerocopy, Transfer::unified};
+
+std::string_view name_of(Transfer transfer);
+/// Throws UsageError.
+Transfer parse_transfer(std::string_view name);
+
+/// Throws UsageError unless `name` is cpu, auto, cuda[:N] or opencl[:N]. Whether it is present is another matter.
+void check_device_name(std::string_view name);
+
+struct DeviceInfo {
+    /// "cpu", "cuda:0", "opencl:1".
+    std::string id;
+    std::string name;
+    std::string driver;
+    /// False for the CPU, and for an OpenCL device that is really the CPU.
+    bool is_gpu = false;
+    std::size_t memory_bytes = 0;
+    std::size_t max_allocation_bytes = 0;
+    /// The modes that it offers. The CPU, which transfers nothing, has none.
+    std::vector<Transfer> transfers;
+    /// Labels and values for people to read, in the order in which to show them.
+    std::vector<std::pair<std::string, std::string>> properties;
+
+    bool operator==(const DeviceInfo&) const = default;
+};
+
+struct UnavailableBackend {
+    /// "cuda" or "opencl".
+    std::string name;
+    std::string reason;
+
+    bool operator==(const UnavailableBackend&) const = default;
+};
+
+}  // namespace pixelbench

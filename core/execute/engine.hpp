@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/device/device_list.hpp"
+#include "core/execute/configuration.hpp"
+#include "core/graph/operation.hpp"
+#include "core/graph/pipeline.hpp"
+#include "core/image/image.hpp"
+#include "core/progress.hpp"
+
+namespace pixelbench {
+
+/// What pipelines are run with. Any thread may read the catalogue; one thread at a time may use the devices.
+struct Engine {
+    Catalogue catalogue;
+    DeviceList devices;
+};
+
+/// By node id.
+using Images = std::map<std::string, Image>;
+
+struct Outcome {
+    Images images;
+    /// The device that each computed node ran on, by node id.
+    std::map<std::string, std::string> placement;
+    /// What ran otherwise than asked.
+    std::vector<std::string> warnings;
+};
+
+/// Runs once what the nodes `wanted` need (if none is named, the output nodes), starting from `sources`: the images
+/// of input nodes, or cached results of any nodes. Faults elsewhere in the pipeline do not matter.
+/// Throws NodeError, Error or Cancelled. The images may be kept, and released on any thread.
+Outcome run_pipeline(Engine& engine, const Pipeline& pipeline, const Images& sources,
+                     const Configuration& configuration, const std::vector<std::string>& wanted = {},
+                     const Progress& progress = {});
+
+}  // namespace pixelbench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace pixelbench {
+
+enum class Phase {
+    upload,
+    compute,
+    download,
+    allocate,
+    release,
+    /// Handing shared memory to the device or taking it back (zero-copy and unified modes).
+    migrate,
+};
+
+std::string_view name_of(Phase phase);
+/// Throws UsageError.
+Phase parse_phase(std::string_view name);
+
+/// A stretch of one run, in milliseconds from the run's start.
+struct Span {
+    /// "cpu", "host", or a device's queue: "cuda:0 stream 1".
+    std::string lane;
+    Phase phase = Phase::compute;
+    /// The step's position in its run; -1 for allocation and release, which belong to none.
+    int step = -1;
+    double start_ms = 0;
+    double end_ms = 0;
+};
+
+}  // namespace pixelbench

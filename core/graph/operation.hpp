@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/graph/parameter.hpp"
+#include "core/graph/stage.hpp"
+
+namespace pixelbench {
+
+/// The one declaration of an operation.
+struct Operation {
+    std::string name;
+    /// The palette's heading, such as "Filter".
+    std::string family;
+    /// One sentence.
+    std::string help;
+    /// The names of the inputs, of which the last `optional_ports` may stay unwired.
+    std::vector<std::string> ports{"image"};
+    int optional_ports = 0;
+    std::vector<Parameter> parameters;
+    /// Integer results are bit-identical on every device, schedule and transfer mode.
+    bool exact = true;
+    /// How far a result may lie from the float64 definition: in levels for integer images, and as a share of the
+    /// result's value range for float images.
+    double level_tolerance = 1;
+    double float_tolerance = 1e-5;
+    /// The stages that compute the result, in order; the last one's output is the node's.
+    /// Throws UsageError if the inputs' formats or the parameters do not go together. Empty for input and output.
+    std::function<std::vector<Stage>(const Arguments&, const std::vector<Format>& inputs)> lower;
+};
+
+inline constexpr std::string_view input_operation = "input";
+inline constexpr std::string_view output_operation = "output";
+
+/// The operations that a pipeline may use. It always holds `input` (parameter `source`) and `output`.
+class Catalogue {
+public:
+    explicit Catalogue(std::vector<Operation> operations);
+
+    [[nodiscard]] const std::vector<Operation>& operations() const { return operations_; }
+    /// Null if there is none of that name.
+    [[nodiscard]] const Operation* find(std::string_view name) const;
+    /// Throws UsageError, suggesting the nearest name.
+    [[nodiscard]] const Operation& at(std::string_view name) const;
+
+private:
+    std::vector<Operation> operations_;
+};
+
+}  // namespace pixelbench

@@ -1,0 +1,36 @@
+#include "core/image/format.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/error.hpp"
+
+namespace pixelbench {
+
+std::string_view name_of(PixelType type) {
+    constexpr std::array<std::string_view, 3> names{"u8", "u16", "f32"};
+    return names.at(static_cast<std::size_t>(type));
+}
+
+PixelType parse_pixel_type(std::string_view name) {
+    for (const PixelType type : {PixelType::u8, PixelType::u16, PixelType::f32}) {
+        if (name == name_of(type)) return type;
+    }
+    throw UsageError(fmt::format("unknown pixel type '{}'; use u8, u16 or f32", name));
+}
+
+std::string describe(const Format& format) {
+    constexpr std::array<std::string_view, 5> layouts{"empty", "gray", "gray+alpha", "rgb", "rgba"};
+    return fmt::format("{}x{} {} {}", format.width, format.height, layouts.at(format.channels), name_of(format.type));
+}
+
+void check_size(std::int64_t width, std::int64_t height) {
+    if (width < 1 || height < 1) throw UsageError(fmt::format("an image of {}x{} has no pixels", width, height));
+    if (width > max_side || height > max_side || width * height > max_pixels) {
+        throw UsageError(fmt::format("an image of {}x{} is beyond the limit of {} pixels a side and {} in all", width,
+                                     height, max_side, max_pixels));
+    }
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace pixelbench {
+
+enum class PixelType { u8, u16, f32 };
+
+std::string_view name_of(PixelType type);
+/// Throws UsageError for anything but u8, u16 and f32.
+PixelType parse_pixel_type(std::string_view name);
+
+constexpr int sample_bytes(PixelType type) {
+    return 1 << static_cast<int>(type);
+}
+
+/// The level of white: 255, 65535 or 1.
+constexpr float full_scale(PixelType type) {
+    if (type == PixelType::f32) return 1.0F;
+    return type == PixelType::u8 ? 255.0F : 65535.0F;
+}
+
+template <class Integer>
+constexpr Integer divide_up(Integer value, Integer divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+template <class Integer>
+constexpr Integer round_up(Integer value, Integer multiple) {
+    return divide_up(value, multiple) * multiple;
+}
+
+inline constexpr int max_side = 1 << 24;
+inline constexpr std::int64_t max_pixels = std::int64_t{1} << 33;
+
+/// Interleaved channels: grey, grey and alpha, RGB, or RGBA. Alpha is straight.
+struct Format {
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    PixelType type = PixelType::u8;
+
+    [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
+    [[nodiscard]] int color_channels() const { return has_alpha() ? channels - 1 : channels; }
+    [[nodiscard]] int pixel_bytes() const { return channels * sample_bytes(type); }
+    [[nodiscard]] std::int64_t pixels() const { return std::int64_t{width} * height; }
+    [[nodiscard]] std::size_t row_bytes() const { return static_cast<std::size_t>(width) * pixel_bytes(); }
+    /// Bytes from row to row, on host and device alike. A row is padded to 16 pixels and to 64 bytes, so that
+    /// kernels move whole words and vectors and need no code for a row's tail. The padding holds anything.
+    [[nodiscard]] std::size_t pitch() const {
+        return round_up<std::size_t>(round_up<std::size_t>(width, 16) * pixel_bytes(), 64);
+    }
+    [[nodiscard]] std::size_t bytes() const { return pitch() * height; }
+
+    [[nodiscard]] Format with(PixelType new_type) const { return {width, height, channels, new_type}; }
+    [[nodiscard]] Format with_channels(int count) const { return {width, height, count, type}; }
+    [[nodiscard]] Format with_size(int new_width, int new_height) const {
+        return {new_width, new_height, channels, type};
+    }
+
+    bool operator==(const Format&) const = default;
+};
+
+/// As "7680x4320 rgb u8".
+std::string describe(const Format& format);
+
+/// Throws UsageError if the size is empty or beyond `max_side` or `max_pixels`. Call it before allocating.
+void check_size(std::int64_t width, std::int64_t height);
+
+}  // namespace pixelbench

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/measure/result.hpp"
+
+namespace pixelbench {
+
+/// These throw Error; `origin` names the file in messages.
+Result parse_result(std::string_view json, const std::string& origin);
+Result read_result(const std::filesystem::path& path);
+
+std::string result_text(const Result& result);
+
+}  // namespace pixelbench
