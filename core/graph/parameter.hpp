@@ -69,6 +69,9 @@ struct Parameter {
     [[nodiscard]] Value parse(const Value& given) const;
 };
 
+/// Throws UsageError, suggesting the nearest name.
+const Parameter& find_parameter(const std::vector<Parameter>& declared, std::string_view name);
+
 /// A node's parameters: checked, and with defaults filled in.
 class Arguments {
 public:

@@ -15,6 +15,7 @@ Pipeline parse_pipeline(std::string_view json, const std::string& origin);
 Pipeline read_pipeline(const std::filesystem::path& path);
 Pipeline pipeline_from_json(const nlohmann::ordered_json& json);
 
+nlohmann::ordered_json value_to_json(const Value& value);
 nlohmann::ordered_json pipeline_to_json(const Pipeline& pipeline);
 std::string pipeline_text(const Pipeline& pipeline);
 

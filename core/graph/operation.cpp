@@ -1,0 +1,42 @@
+#include "core/graph/operation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace pixelbench {
+
+Catalogue::Catalogue(std::vector<Operation> operations) : operations_(std::move(operations)) {
+    const Operation input{
+        .name = std::string(input_operation),
+        .family = "Input and output",
+        .help = "An image that the pipeline starts from.",
+        .ports = {},
+        .parameters = {{.name = "source",
+                        .kind = Parameter::Kind::text,
+                        .help = "The file, or noise:WxH, to use when none is given.",
+                        .default_value = std::string()}},
+    };
+    const Operation output{
+        .name = std::string(output_operation),
+        .family = input.family,
+        .help = "An image that the pipeline delivers.",
+    };
+    operations_.insert(operations_.begin(), {input, output});
+}
+
+const Operation* Catalogue::find(std::string_view name) const {
+    const auto found = std::ranges::find(operations_, name, &Operation::name);
+    return found == operations_.end() ? nullptr : &*found;
+}
+
+const Operation& Catalogue::at(std::string_view name) const {
+    if (const Operation* operation = find(name)) return *operation;
+    std::vector<std::string> names(operations_.size());
+    std::ranges::transform(operations_, names.begin(), &Operation::name);
+    throw UsageError(unknown_name("operation", name, names));
+}
+
+}  // namespace pixelbench
