@@ -1,0 +1,8 @@
+#pragma once
+
+namespace pixelbench {
+
+/// Runs a subcommand, or the window if none is named, and returns the exit status.
+int run_command_line(int& argc, char** argv) noexcept;
+
+}  // namespace pixelbench

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/image/image_file.hpp"
+
+namespace pixelbench {
+
+/// Whether `source` is of the form "noise:...", and so names no file.
+bool is_noise(const std::string& source);
+
+/// `source` is a file of any supported format, a sample such as ":/samples/coffee.png", or
+/// "noise:WxH[:gray|rgb|rgba[:u8|u16|f32[:SEED]]]". Throws Error, naming the source and the cause.
+ImageFile load_image(const std::string& source);
+
+/// As write_image, and BMP too.
+std::vector<std::string> save_image(const std::filesystem::path& path, const Image& image,
+                                    const ImageMetadata& metadata = {});
+
+/// The endings that save_image takes, such as ".png". Files with any of them can be loaded.
+std::vector<std::string> image_endings();
+
+}  // namespace pixelbench

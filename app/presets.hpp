@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/graph/pipeline.hpp"
+
+namespace pixelbench {
+
+/// The pipelines in resources/presets, in alphabetical order.
+std::vector<std::string> preset_names();
+
+/// Throws UsageError, suggesting the nearest name.
+Pipeline load_preset(const std::string& name);
+
+}  // namespace pixelbench
