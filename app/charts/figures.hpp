@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QImage>
+#include <QString>
+#include <vector>
+
+#include "core/measure/result.hpp"
+
+namespace pixelbench {
+
+struct Figure {
+    QString title;
+    QString caption;
+    QImage image;
+};
+
+/// The window's charts that apply to this Result, in the light theme. Each is `width` points wide and as high as it
+/// needs, with `pixel_ratio` pixels a point. Needs a QApplication (offscreen will do) and its thread.
+std::vector<Figure> render_figures(const Result& result, int width, double pixel_ratio);
+
+}  // namespace pixelbench

@@ -1,0 +1,75 @@
+#include "app/charts/labels.hpp"
+
+#include <QStringList>
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace pixelbench {
+
+QString to_qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString run_label(const Run& run) {
+    QStringList parts{to_qt(run.device), to_qt(name_of(run.schedule))};
+    const auto off_host = [](const StepResult& step) { return step.device != "cpu"; };
+    if (run.device != "cpu" || std::ranges::any_of(run.steps, off_host)) parts << to_qt(name_of(run.transfer));
+    if (!run.pool) parts << "no pool";
+    return parts.join(" · ");
+}
+
+QString step_label(const StepResult& step) {
+    QStringList nodes;
+    for (const std::string& node : step.nodes) nodes << to_qt(node);
+    return nodes.join(" + ");
+}
+
+QString device_name(const Result& result, const std::string& id) {
+    const auto found = std::ranges::find(result.machine.devices, id, &DeviceInfo::id);
+    return to_qt(found == result.machine.devices.end() ? id : found->name);
+}
+
+QString number_text(double value) {
+    if (value == 0 || !std::isfinite(value)) return QString::number(value);
+    // Rounded first, so that 9.996 counts as 10.0.
+    const double rounded = QString::number(std::abs(value), 'g', 3).toDouble();
+    return QString::number(value, 'f', std::clamp(2 - static_cast<int>(std::floor(std::log10(rounded))), 0, 6));
+}
+
+QString milliseconds_text(double milliseconds) {
+    return number_text(milliseconds) + " ms";
+}
+
+QString bytes_text(std::uint64_t bytes) {
+    if (bytes < 1000) return QString::number(bytes) + " B";
+    constexpr std::array units{" kB", " MB", " GB", " TB"};
+    double value = static_cast<double>(bytes) / 1000;
+    std::size_t unit = 0;
+    for (; value >= 999.5 && unit + 1 < units.size(); ++unit) value /= 1000;
+    return number_text(value) + units[unit];
+}
+
+QColor phase_color(Phase phase) {
+    switch (phase) {
+        case Phase::upload: return {0x56, 0xB4, 0xE9};
+        case Phase::compute: return {0xE6, 0x9F, 0x00};
+        case Phase::download: return {0x00, 0x9E, 0x73};
+        case Phase::allocate: return {0xCC, 0x79, 0xA7};
+        case Phase::release: return {0xD5, 0x5E, 0x00};
+        case Phase::migrate: return {0x00, 0x72, 0xB2};
+    }
+    return overhead_color();
+}
+
+QColor overhead_color() {
+    return {0x94, 0x9B, 0xA6};
+}
+
+QString plain_tooltip(const QString& text) {
+    // Qt wraps rich tooltips narrowly, which suits only long lines.
+    const bool long_lines = std::ranges::any_of(text.split('\n'), [](const QString& line) { return line.size() > 90; });
+    return QString("<p style='white-space:%1'>%2</p>").arg(long_lines ? "pre-wrap" : "pre", text.toHtmlEscaped());
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QColor>
+#include <QString>
+#include <cstdint>
+#include <string_view>
+
+#include "core/measure/result.hpp"
+
+// The words, numbers and colours that canvas, charts, tables and reports share. Nothing here depends on the locale.
+
+namespace pixelbench {
+
+QString to_qt(std::string_view text);
+
+/// "cuda:0 · resident · pinned"; a run that transfers nothing has no mode: "cpu · fused".
+QString run_label(const Run& run);
+/// "gaussian", or "rgb2gray + gaussian" for fused nodes.
+QString step_label(const StepResult& step);
+/// The name that the Result's machine gave to a device, or else its id.
+QString device_name(const Result& result, const std::string& id);
+
+/// Three significant digits and no exponent: "0.0512", "1.90", "1234".
+QString number_text(double value);
+/// "0.0512 ms".
+QString milliseconds_text(double milliseconds);
+/// In powers of 1000: "99.5 MB".
+QString bytes_text(std::uint64_t bytes);
+
+/// From Okabe and Ito's palette, which people with any common colour blindness tell apart.
+QColor phase_color(Phase phase);
+QColor overhead_color();
+
+/// Rich text for a tooltip that shows `text` as it is, whatever markup it holds.
+QString plain_tooltip(const QString& text);
+
+}  // namespace pixelbench
