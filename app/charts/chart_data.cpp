@@ -1,0 +1,297 @@
+#include "app/charts/chart_data.hpp"
+
+#include <QStringList>
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "app/charts/labels.hpp"
+
+namespace pixelbench {
+namespace {
+
+const QString whisker_note = "Bars are medians; whiskers span the 10th to the 90th percentile of the samples.";
+
+Series series_of(Phase phase) {
+    return {to_qt(name_of(phase)), phase_color(phase)};
+}
+
+QString exact_text(double milliseconds) {
+    return QString::number(milliseconds, 'g', 6) + " ms";
+}
+
+QString stats_text(const Stats& stats) {
+    return QString("%1 (min %2, max %3, σ %4, %5 samples)")
+        .arg(exact_text(stats.median), number_text(stats.min), number_text(stats.max), number_text(stats.stdev))
+        .arg(stats.samples.size());
+}
+
+/// Of the sum of some phases, iteration by iteration.
+std::pair<double, double> spread_of(const std::vector<const Stats*>& phases) {
+    std::vector<double> sums;
+    std::pair<double, double> extremes;
+    for (const Stats* phase : phases) {
+        extremes = {extremes.first + phase->min, extremes.second + phase->max};
+        sums.resize(std::max(sums.size(), phase->samples.size()));
+        for (std::size_t index = 0; index < phase->samples.size(); ++index) sums[index] += phase->samples[index];
+    }
+    return sums.empty() ? extremes : std::pair{quantile(sums, 0.1), quantile(sums, 0.9)};
+}
+
+/// The parts of a run's label that tell it from the other runs listed; with `always_device`, the device at least.
+QString distinction(const Run& run, const std::vector<const Run*>& others, bool always_device) {
+    QStringList kept;
+    const QStringList parts = run_label(run).split(" · ");
+    for (int index = 0; index < parts.size(); ++index) {
+        const bool differs = std::ranges::any_of(others, [&](const Run* other) {
+            const QStringList theirs = run_label(*other).split(" · ");
+            return index < theirs.size() ? theirs[index] != parts[index] : other->device == run.device;
+        });
+        if (differs || (index == 0 && always_device)) kept << parts[index];
+    }
+    return kept.join(" · ");
+}
+
+/// Brings each group's rows together, keeping the order in which groups and rows first came.
+void gather_groups(std::vector<BarRow>& rows) {
+    std::map<QString, std::size_t> order;
+    for (const BarRow& row : rows) order.emplace(row.group, order.size());
+    std::ranges::stable_sort(rows, {}, [&](const BarRow& row) { return order[row.group]; });
+}
+
+ChartData steps_chart(const Result& result) {
+    std::map<QString, std::vector<const Run*>> runs_of_step;
+    for (const Run& run : result.runs) {
+        for (const StepResult& step : run.steps) runs_of_step[step_label(step)].push_back(&run);
+    }
+    std::vector<BarRow> single;
+    std::vector<BarRow> fused;
+    for (const Run& run : result.runs) {
+        for (const StepResult& step : run.steps) {
+            BarRow row{.group = step_label(step), .segments = phase_segments(step)};
+            row.label = distinction(run, runs_of_step[row.group], true);
+            if (step.device != run.device) row.label += " → " + to_qt(step.device);
+            std::vector<const Stats*> phases{&step.compute_ms};
+            if (step.upload_ms) phases.push_back(&*step.upload_ms);
+            if (step.download_ms) phases.push_back(&*step.download_ms);
+            row.spread_ms = spread_of(phases);
+            row.figure = milliseconds_text(row.length_ms());
+            if (row.segments.size() > 1) row.remark = "compute " + number_text(step.compute_ms.median);
+            if (!step.upload_ms || !step.download_ms) row.remark = "transfer inside";
+            row.details = row.group + "\n" + run_label(run) + "\n" + step_details(step);
+            row.run = static_cast<int>(&run - result.runs.data());
+            if (!step.nodes.empty()) row.node = step.nodes.front();
+            (step.nodes.size() > 1 ? fused : single).push_back(std::move(row));
+        }
+    }
+    single.insert(single.end(), fused.begin(), fused.end());
+    gather_groups(single);
+    return {ChartKind::steps, "", "Upload, compute and download per step",
+            whisker_note + " Fused nodes are timed as one step.", Bars{std::move(single)}};
+}
+
+/// Divides the median iteration by what was going on: one phase, several at once, or none.
+std::vector<Segment> run_segments(const Run& run) {
+    std::multimap<double, std::pair<Phase, int>> changes;
+    for (const Span& span : run.spans) {
+        changes.insert({span.start_ms, {span.phase, 1}});
+        changes.insert({span.end_ms, {span.phase, -1}});
+    }
+    std::map<Phase, int> active;
+    std::map<Phase, double> alone;
+    double overlapped = 0;
+    double covered = 0;
+    double before = 0;
+    for (const auto& [time, change] : changes) {
+        if (!active.empty()) {
+            (active.size() == 1 ? alone[active.begin()->first] : overlapped) += time - before;
+            covered += time - before;
+        }
+        if ((active[change.first] += change.second) == 0) active.erase(change.first);
+        before = time;
+    }
+    // With an even count of samples the median lies between two iterations, and the spans may pass it by a little.
+    const double scale = covered > run.total_ms.median ? run.total_ms.median / covered : 1;
+    std::vector<Segment> segments;
+    const auto add = [&](const Series& series, double length) {
+        if (length > 0) segments.push_back({.series = series, .length_ms = length});
+    };
+    for (const Phase phase : {Phase::allocate, Phase::migrate, Phase::upload, Phase::compute}) {
+        add(series_of(phase), alone[phase] * scale);
+    }
+    add({"overlapped", QColor(0x8172D5)}, overlapped * scale);
+    for (const Phase phase : {Phase::download, Phase::release}) add(series_of(phase), alone[phase] * scale);
+    add({"overhead", overhead_color()}, run.total_ms.median - covered);
+    return segments;
+}
+
+BarRow whole_run_row(const Result& result, const Run& run) {
+    BarRow row{.segments = run_segments(run), .spread_ms = spread_of({&run.total_ms})};
+    row.figure = milliseconds_text(run.total_ms.median);
+    row.details = run_label(run) + "\n" + device_name(result, run.device) + "\ntotal: " + stats_text(run.total_ms);
+    for (const Segment& part : row.segments) row.details += "\n" + part.series.name + ": " + exact_text(part.length_ms);
+    row.run = static_cast<int>(&run - result.runs.data());
+    return row;
+}
+
+QString label_without_device(const Run& run) {
+    return run_label(run).section(" · ", 1);
+}
+
+ChartData totals_chart(const Result& result) {
+    const double best =
+        std::ranges::min(result.runs, {}, [](const Run& run) { return run.total_ms.median; }).total_ms.median;
+    std::vector<BarRow> rows;
+    std::set<Transfer> modes;
+    for (const Run& run : result.runs) {
+        BarRow& row = rows.emplace_back(whole_run_row(result, run));
+        row.group = to_qt(run.device);
+        row.label = label_without_device(run);
+        if (result.runs.size() > 1 && best > 0) {
+            row.remark = run.total_ms.median == best ? "fastest" : number_text(run.total_ms.median / best) + "×";
+        }
+        if (run.device != "cpu") modes.insert(run.transfer);
+    }
+    for (const Unsupported& missing : result.unsupported) {
+        rows.push_back({.group = to_qt(missing.device),
+                        .label = to_qt(name_of(missing.transfer)),
+                        .remark = "unsupported",
+                        .details = to_qt(missing.reason)});
+    }
+    gather_groups(rows);
+    return {ChartKind::totals, "", modes.size() > 1 ? "Transfer modes side by side" : "The whole run, host to host",
+            "From the input in host memory to the output in host memory. " + whisker_note, Bars{std::move(rows)}};
+}
+
+ChartData cold_chart(const Result& result) {
+    std::vector<BarRow> rows;
+    for (const Run& run : result.runs) {
+        BarRow cold{.group = run_label(run), .label = "cold", .details = run_label(run)};
+        const std::initializer_list<std::pair<Series, double>> parts{
+            {{"start-up", QColor(0x0072B2)}, run.cold.init_ms},
+            {{"compile", QColor(0xD55E00)}, run.cold.compile_ms},
+            {series_of(Phase::allocate), run.cold.allocate_ms},
+            {{"run", overhead_color()}, run.cold.first_run_ms}};
+        for (const auto& [series, length] : parts) {
+            if (length > 0) cold.segments.push_back({.series = series, .length_ms = length});
+            cold.details += "\n" + series.name + ": " + exact_text(length);
+        }
+        BarRow warm = whole_run_row(result, run);
+        warm.group = cold.group;
+        warm.label = "warm";
+        warm.segments = {{.series = {"run", overhead_color()}, .length_ms = run.total_ms.median}};
+        cold.run = warm.run;
+        cold.figure = milliseconds_text(cold.length_ms());
+        if (run.total_ms.median > 0) cold.remark = number_text(cold.length_ms() / run.total_ms.median) + "× warm";
+        rows.insert(rows.end(), {cold, warm});
+    }
+    return {ChartKind::cold, "", "Cold against warm",
+            "What the first image costs, measured once, beside the median of the later ones.", Bars{std::move(rows)}};
+}
+
+ChartData timeline_chart(const Result& result, const std::string& device) {
+    std::vector<BarRow> rows;
+    for (const Run& run : result.runs) {
+        if (run.device != device) continue;
+        std::map<std::pair<std::size_t, std::string>, BarRow> lanes;
+        for (const Span& span : run.spans) {
+            Segment segment{series_of(span.phase), span.start_ms, span.end_ms - span.start_ms};
+            if (span.step >= 0 && std::cmp_less(span.step, run.steps.size())) {
+                const StepResult& step = run.steps[span.step];
+                segment.text = step_label(step);
+                if (!step.nodes.empty()) segment.node = step.nodes.front();
+            }
+            segment.details = QString("%1 %2\n%3, from %4 to %5")
+                                  .arg(segment.series.name, segment.text, exact_text(segment.length_ms),
+                                       exact_text(span.start_ms), exact_text(span.end_ms));
+            if (span.phase != Phase::compute) segment.text = segment.series.name;
+            // By length first, so that stream 10 follows stream 9.
+            lanes[{span.lane.size(), span.lane}].segments.push_back(std::move(segment));
+        }
+        for (auto& [lane, row] : lanes) {
+            row.group = label_without_device(run);
+            row.label = to_qt(lane.second);
+            if (row.label.startsWith(to_qt(device) + " ")) row.label = row.label.section(' ', 1);
+            row.run = static_cast<int>(&run - result.runs.data());
+            rows.push_back(std::move(row));
+        }
+    }
+    return {ChartKind::timeline, to_qt(device), "Timeline on " + to_qt(device),
+            "The median iteration of each run, one lane for each queue. Gaps are overhead.",
+            Bars{std::move(rows), true}};
+}
+
+std::vector<Curve> transfer_curves(const Ceilings& ceilings) {
+    constexpr std::array<QRgb, all_transfers.size()> colors{0xD55E00, 0xCC79A7, 0x0072B2, 0x56B4E9, 0x009E73, 0xE69F00};
+    std::vector<Curve> curves;
+    for (const Transfer mode : all_transfers) {
+        for (const bool down : {false, true}) {
+            const QString name = to_qt(name_of(mode)) + (down ? " down" : " up");
+            Curve curve{{name, QColor(colors[static_cast<int>(mode)])}, down};
+            for (const TransferCeiling& copy : ceilings.transfers) {
+                const double time = down ? copy.download_ms : copy.upload_ms;
+                const auto bytes = static_cast<double>(copy.bytes);
+                if (copy.transfer == mode && time > 0 && bytes > 0) curve.points << QPointF(bytes, bytes / time / 1e6);
+            }
+            if (curve.points.size() > 2) curves.push_back(std::move(curve));
+        }
+    }
+    return curves;
+}
+
+}  // namespace
+
+double BarRow::length_ms() const {
+    double sum = 0;
+    for (const Segment& segment : segments) sum += segment.length_ms;
+    return sum;
+}
+
+std::vector<Segment> phase_segments(const StepResult& step) {
+    std::vector<Segment> segments;
+    const auto add = [&](Phase phase, double median) {
+        if (median > 0) segments.push_back({.series = series_of(phase), .length_ms = median});
+    };
+    if (step.upload_ms) add(Phase::upload, step.upload_ms->median);
+    add(Phase::compute, step.compute_ms.median);
+    if (step.download_ms) add(Phase::download, step.download_ms->median);
+    return segments;
+}
+
+QString step_details(const StepResult& step) {
+    QStringList lines;
+    const auto add_transfer = [&](const QString& name, const std::optional<Stats>& stats, std::uint64_t bytes) {
+        if (!stats) {
+            lines << name + ": inside the kernel, so part of compute";
+        } else if (bytes > 0) {
+            lines << name + " of " + bytes_text(bytes) + ": " + stats_text(*stats);
+        }
+    };
+    add_transfer("upload", step.upload_ms, step.upload_bytes);
+    lines << "compute: " + stats_text(step.compute_ms);
+    add_transfer("download", step.download_ms, step.download_bytes);
+    return lines.join('\n');
+}
+
+std::vector<ChartData> charts_of(const Result& result) {
+    std::vector<ChartData> charts;
+    if (!result.runs.empty()) {
+        charts = {steps_chart(result), totals_chart(result)};
+        std::set<std::string> seen;
+        for (const Run& run : result.runs) {
+            if (seen.insert(run.device).second) charts.push_back(timeline_chart(result, run.device));
+        }
+        charts.push_back(cold_chart(result));
+        std::erase_if(charts, [](const ChartData& chart) { return std::get<Bars>(chart.content).rows.empty(); });
+    }
+    for (const Ceilings& ceilings : result.ceilings) {
+        std::vector<Curve> curves = transfer_curves(ceilings);
+        if (curves.empty()) continue;
+        charts.push_back({ChartKind::transfers, to_qt(ceilings.device),
+                          "Transfers to and from " + to_qt(ceilings.device),
+                          "Bare copies by size and mode: uploads solid, downloads dashed.", std::move(curves)});
+    }
+    return charts;
+}
+
+}  // namespace pixelbench

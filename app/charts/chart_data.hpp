@@ -1,0 +1,88 @@
+#pragma once
+
+#include <QColor>
+#include <QList>
+#include <QPointF>
+#include <QString>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "core/measure/result.hpp"
+
+// What each chart shows, as plain data drawn from a Result. app/charts/chart.hpp draws it.
+
+namespace pixelbench {
+
+struct Series {
+    QString name;
+    QColor color;
+
+    bool operator==(const Series&) const = default;
+};
+
+struct Segment {
+    Series series;
+    /// Only on a timeline; elsewhere a segment follows the one before.
+    double start_ms = 0;
+    double length_ms = 0;
+    /// Written inside, where it fits.
+    QString text;
+    /// Exact values, in place of the row's.
+    QString details;
+    /// The node that a click selects, in place of the row's.
+    std::string node;
+};
+
+struct BarRow {
+    /// Neighbouring rows of one group stand together under its name.
+    QString group;
+    QString label;
+    std::vector<Segment> segments;
+    /// The 10th and 90th percentile of the whole bar.
+    std::optional<std::pair<double, double>> spread_ms;
+    /// Written after the bar: its figure, then a fainter remark.
+    QString figure;
+    QString remark;
+    QString details;
+    /// Its position among the Result's runs, or -1.
+    int run = -1;
+    std::string node;
+
+    [[nodiscard]] double length_ms() const;
+};
+
+struct Bars {
+    std::vector<BarRow> rows;
+    bool timeline = false;
+};
+
+struct Curve {
+    Series series;
+    bool dashed = false;
+    /// Bytes, and GB/s.
+    QList<QPointF> points;
+};
+
+enum class ChartKind { steps, totals, timeline, cold, transfers };
+
+struct ChartData {
+    ChartKind kind = ChartKind::steps;
+    /// The device, where there is one chart of this kind for each.
+    QString subject;
+    QString title;
+    QString caption;
+    std::variant<Bars, std::vector<Curve>> content;
+};
+
+/// Every chart for which the Result has figures.
+std::vector<ChartData> charts_of(const Result& result);
+
+/// The medians of a step's upload, compute and download, without those that it lacks.
+std::vector<Segment> phase_segments(const StepResult& step);
+/// A step's exact figures, one phase a line.
+QString step_details(const StepResult& step);
+
+}  // namespace pixelbench
