@@ -146,7 +146,8 @@ Value Parameter::parse(const Value& given) const {
             case Kind::boolean: return boolean_from(given);
             case Kind::choice: return choice_from(*this, given);
             case Kind::matrix: return matrix_from(*this, given);
-            case Kind::text: break;
+            case Kind::text:
+            case Kind::code: break;
         }
         return to_text(given);
     } catch (const UsageError& error) {

@@ -44,6 +44,8 @@ struct Parameter {
         choice,
         matrix,
         text,
+        /// Text of several lines that is compiled and run.
+        code,
     };
 
     std::string name;
