@@ -10,6 +10,8 @@ namespace pixelbench {
 
 /// Whether `source` is of the form "noise:...", and so names no file.
 bool is_noise(const std::string& source);
+/// Whether it names a file inside the program, such as ":/samples/coffee.png".
+bool is_sample(const std::string& source);
 
 /// `source` is a file of any supported format, a sample such as ":/samples/coffee.png", or
 /// "noise:WxH[:gray|rgb|rgba[:u8|u16|f32[:SEED]]]". Throws Error, naming the source and the cause.
@@ -21,5 +23,8 @@ std::vector<std::string> save_image(const std::filesystem::path& path, const Ima
 
 /// The endings that save_image takes, such as ".png". Files with any of them can be loaded.
 std::vector<std::string> image_endings();
+
+/// Throws UsageError unless save_image takes this ending.
+void check_image_ending(const std::filesystem::path& path);
 
 }  // namespace pixelbench

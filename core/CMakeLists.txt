@@ -3,7 +3,7 @@ find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
-pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp)
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp libtiff-4)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/image/image.hpp"
@@ -22,8 +23,14 @@ struct ImageFile {
     std::vector<std::string> notes;
 };
 
-/// Throws Error, naming the file and the cause.
+/// JPEG, PNG, TIFF, WebP, GIF or PNM, told by its content. Throws Error, naming the file and the cause.
 ImageFile read_image(const std::filesystem::path& path);
+
+/// As read_image, for a file's bytes; `origin` names it in messages.
+ImageFile decode_image(std::string_view bytes, const std::string& origin);
+
+/// The endings that write_image takes, in lower case, such as ".png".
+std::vector<std::string> writable_endings();
 
 /// The file's ending picks the format. The file appears whole or not at all.
 /// Returns what the user should be told, such as that the samples were rescaled.
