@@ -14,4 +14,7 @@ Result read_result(const std::filesystem::path& path);
 
 std::string result_text(const Result& result);
 
+/// A JSON list, each device as a Result holds it.
+std::string devices_text(const std::vector<DeviceInfo>& devices);
+
 }  // namespace pixelbench
