@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/measure/result.hpp"
+
+namespace pixelbench {
+
+/// One page that needs no other file and runs no script. Needs a QApplication, for the charts.
+std::string html_text(const Result& result);
+
+}  // namespace pixelbench

@@ -1,0 +1,65 @@
+#include "app/report/plain_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace pixelbench {
+namespace {
+
+/// A longer cell, such as the label of many fused nodes, pushes the rest of its own row aside.
+constexpr std::size_t widest_column = 48;
+
+std::size_t characters_in(std::string_view text) {
+    return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; });
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+    std::string shown(text);
+    std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
+    return shown;
+}
+
+std::string plain_text(const Table& table) {
+    if (table.rows.empty() && table.warnings.empty()) return {};
+    std::vector<std::vector<std::string>> rows = table.rows;
+    if (!table.headings.empty()) rows.insert(rows.begin(), table.headings);
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            widths[column] = std::clamp(characters_in(row[column]), widths[column], widest_column);
+        }
+    }
+    std::string text = printable(table.title) + '\n';
+    for (const auto& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const std::string cell = printable(row[column]);
+            const std::string padding(widths[column] - std::min(widths[column], characters_in(cell)), ' ');
+            text += "  " + (column < table.first_figure ? cell + padding : padding + cell);
+        }
+        text.erase(text.find_last_not_of(' ') + 1);
+        text += '\n';
+    }
+    for (const std::string& note : table.notes) text += fmt::format("  {}\n", printable(note));
+    for (const std::string& warning : table.warnings) text += fmt::format("  warning: {}\n", printable(warning));
+    return text + '\n';
+}
+
+std::string plain_text(const Result& result) {
+    std::string text;
+    for (const InputInfo& input : result.inputs) text += printable(input.node + ": " + describe(input)) + '\n';
+    for (const Finding& finding : result.findings) text += printable(finding.text) + '\n';
+    if (!text.empty()) text += '\n';
+    for (const Run& run : result.runs) text += plain_text(steps_table(result, run));
+    if (result.runs.empty()) {
+        for (const Table& table : ceiling_tables(result)) text += plain_text(table);
+    }
+    text += plain_text(cold_table(result)) + plain_text(totals_table(result)) + plain_text(unsupported_table(result));
+    if (!text.empty()) text.pop_back();
+    return text;
+}
+
+}  // namespace pixelbench

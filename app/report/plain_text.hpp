@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "app/report/tables.hpp"
+
+namespace pixelbench {
+
+/// With each control character replaced, so that a name cannot steer the terminal that shows it.
+std::string printable(std::string_view text);
+
+/// In aligned columns, followed by an empty line. A table with no rows and no warnings gives nothing.
+std::string plain_text(const Table& table);
+
+/// What `bench` and `probe` print.
+std::string plain_text(const Result& result);
+
+}  // namespace pixelbench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/measure/result.hpp"
+
+namespace pixelbench {
+
+/// The spans in the Trace Event format, which Perfetto opens: a process for each run, a thread for each lane.
+std::string trace_text(const Result& result);
+
+}  // namespace pixelbench
