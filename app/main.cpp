@@ -1,5 +1,21 @@
+#include <cstdlib>
+#include <filesystem>
+
 #include "app/cli/command_line.hpp"
 
+namespace {
+
+/// The portable bundle brings a font, since a server may have none.
+void use_bundled_fonts() {
+    std::error_code absent;
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", absent);
+    const std::filesystem::path settings = program.parent_path().parent_path() / "share/pixelbench/fonts.conf";
+    if (!absent && std::filesystem::exists(settings, absent)) setenv("FONTCONFIG_FILE", settings.c_str(), 0);
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
+    use_bundled_fonts();
     return pixelbench::run_command_line(argc, argv);
 }

@@ -1,0 +1,298 @@
+#include "app/cli/command_line.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/cfg/env.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "app/cli/commands.hpp"
+#include "app/report/plain_text.hpp"
+#include "app/window/launch.hpp"
+#include "core/text.hpp"
+#include "core/version.hpp"
+#include "gpu/backends.hpp"
+
+namespace pixelbench {
+namespace {
+
+enum ExitStatus { done = 0, failed = 1, wrong_usage = 2 };
+
+/// Everything that any subcommand takes.
+struct Options {
+    PipelineRequest pipeline;
+    OutputRequest output;
+    ReportRequest reports;
+    Configuration configuration;
+    BenchOptions bench;
+    /// Comma lists, as often as they were given.
+    std::vector<std::string> devices;
+    std::vector<std::string> schedules;
+    std::vector<std::string> transfers;
+    std::vector<std::string> files;
+    std::string name;
+    Listing listing = Listing::text;
+    bool skip_existing = false;
+};
+
+std::string shell_word(std::string_view word) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || std::string_view("%+,-./:=@_").find(letter) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+    std::string quoted = "'";
+    for (const char letter : word) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+    return quoted + "'";
+}
+
+std::string version_text() {
+    std::string text = fmt::format("pixelbench {}\nback ends: cpu", program_version());
+    for (const Backend& backend : gpu_backends()) text += ", " + backend.name;
+    return text;
+}
+
+/// The items of comma lists, each once and in lower case.
+std::vector<std::string> items_of(const std::vector<std::string>& lists) {
+    std::vector<std::string> items;
+    for (const std::string& list : lists) {
+        for (const std::string_view item : split(list, ",")) {
+            if (std::ranges::count(items, lower_case(item)) == 0) items.push_back(lower_case(item));
+        }
+    }
+    return items;
+}
+
+std::vector<std::string> devices_of(const Options& options) {
+    std::vector<std::string> devices = items_of(options.devices);
+    for (const std::string& device : devices) check_device_name(device);
+    return devices;
+}
+
+BenchOptions bench_options_of(const Options& options) {
+    BenchOptions bench = options.bench;
+    bench.devices = devices_of(options);
+    bench.streams = options.configuration.streams;
+    bench.pool = options.configuration.pool;
+    if (!options.schedules.empty()) bench.schedules.clear();
+    for (const std::string& name : items_of(options.schedules)) bench.schedules.push_back(parse_schedule(name));
+    const std::vector<std::string> transfers = items_of(options.transfers);
+    if (!transfers.empty()) bench.transfers.clear();
+    for (const std::string& name : transfers) {
+        if (name != "all") bench.transfers.push_back(parse_transfer(name));
+    }
+    if (std::ranges::count(transfers, "all") > 0) bench.transfers.assign(all_transfers.begin(), all_transfers.end());
+    return bench;
+}
+
+Configuration configuration_of(const Options& options) {
+    const BenchOptions lists = bench_options_of(options);
+    if (lists.devices.size() > 1 || lists.transfers.size() > 1 || items_of(options.schedules).size() > 1) {
+        throw UsageError("run takes one device, one schedule and one transfer mode; bench compares several");
+    }
+    Configuration configuration = options.configuration;
+    configuration.device = lists.devices.empty() ? "auto" : lists.devices.front();
+    configuration.schedule = options.schedules.empty() ? Schedule::fused : lists.schedules.front();
+    configuration.transfer = lists.transfers.front();
+    return configuration;
+}
+
+/// One value each time that it is given, so that it does not swallow the INPUT after it.
+void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                    const std::string& type, const std::string& help) {
+    command.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
+}
+
+/// CLI11's own ranges let "nan" through, and read 010 as octal.
+template <class Number>
+void add_number(CLI::App& command, const std::string& name, const std::string& help, Number least, Number most,
+                std::function<void(Number)> take) {
+    constexpr bool whole = std::is_integral_v<Number>;
+    const auto read = [=](const std::string& text) {
+        const auto number = parse_number(text);
+        if (!number || *number < least || *number > most || static_cast<Number>(*number) != *number) {
+            throw UsageError(fmt::format("{} takes a {}number from {} to {}, not {}", name, whole ? "whole " : "",
+                                         least, most, in_quotes(text)));
+        }
+        take(static_cast<Number>(*number));
+    };
+    command.add_option_function<std::string>(name, read, help)->type_name(whole ? "N" : "SECONDS");
+}
+
+void add_threads(CLI::App& command) {
+    add_number<int>(command, "--threads", "Limit the CPU's threads; 0 for every core", 0, 4096, limit_cpu_threads);
+}
+
+void add_reports(CLI::App& command, Options& options) {
+    add_repeatable(command, "-o,--output", options.reports.paths, "REPORT",
+                   "A report to write: .html, .json or .trace.json (repeatable)");
+}
+
+/// What `run` and `bench` share.
+CLI::App& add_pipeline_command(CLI::App& app, const std::string& name, const std::string& help, Options& options) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    PipelineRequest& request = options.pipeline;
+    command.add_option("INPUT", request.inputs, "An image, or noise:WxH[:gray|rgb|rgba[:u8|u16|f32]]")->type_name("");
+    command.add_option("-p,--pipeline", request.pipeline, "A pipeline file or a preset")->type_name("FILE|PRESET");
+    command.add_option("-e,--chain", request.chain, "As 'rgb2gray | gaussian size=5'")->type_name("CHAIN");
+    add_repeatable(command, "--in", request.named_inputs, "ID=PATH", "The image for one input node (repeatable)");
+    add_repeatable(command, "--set", request.settings, "NODE.PARAM=VALUE", "Override a parameter (repeatable)");
+
+    const bool lists = name == "bench";
+    const std::string type = lists ? "LIST" : "NAME";
+    add_repeatable(command, "--device", options.devices, type,
+                   fmt::format("cpu, cuda[:N], opencl[:N] or auto (default: {})", lists ? "every device" : "auto"));
+    add_repeatable(command, "--schedule", options.schedules, type,
+                   fmt::format("roundtrip, resident or fused (default: {}fused)", lists ? "resident," : ""));
+    add_repeatable(
+        command, "--transfer", options.transfers, type,
+        fmt::format("pageable, async, pinned (default), streams, zerocopy, unified{}", lists ? ", all" : ""));
+    Configuration& configuration = options.configuration;
+    add_number<int>(command, "--streams",
+                    fmt::format("Queues for --transfer streams (default: {})", configuration.streams), 1, max_streams,
+                    [&](int count) { configuration.streams = count; });
+    command.add_flag_callback(
+        "--no-pool", [&] { configuration.pool = false; }, "Create and release buffers in every run");
+    add_threads(command);
+    return command;
+}
+
+void add_run(CLI::App& app, Options& options) {
+    CLI::App& command = add_pipeline_command(app, "run", "Run a pipeline on an image and save the result", options);
+    command.add_option("-o,--output", options.output.output, "The file to write, or a folder")->type_name("OUT");
+    add_repeatable(command, "--out", options.output.named_outputs, "ID=PATH",
+                   "The file for one output node (repeatable)");
+    command.add_option("--format", options.output.format, "The ending of files put in a folder")->type_name("EXT");
+    command.add_flag("--skip-existing", options.skip_existing, "Leave outputs that exist as they are");
+    command.add_option("--memory-limit", options.configuration.memory_limit, "Memory that each GPU may use, as 64M")
+        ->transform(CLI::AsSizeValue(false).description(""))
+        ->type_name("SIZE");
+    command.callback(
+        [&] { run_command(options.pipeline, options.output, configuration_of(options), options.skip_existing); });
+}
+
+void add_bench(CLI::App& app, Options& options) {
+    CLI::App& command = add_pipeline_command(app, "bench", "Time transfer against compute, step by step", options);
+    BenchOptions& bench = options.bench;
+    constexpr int most_runs = 100'000;
+    constexpr double hour = 3600;
+    add_reports(command, options);
+    add_number<int>(command, "--iterations", "Samples to take (default: until the medians are steady)", 1, most_runs,
+                    [&](int count) { bench.iterations = count; });
+    add_number<int>(command, "--warmup", fmt::format("Runs before sampling (default: {})", bench.warmup), 0, most_runs,
+                    [&](int count) { bench.warmup = count; });
+    add_number<double>(command, "--cooldown", "A pause before each sample", 0, hour,
+                       [&](double seconds) { bench.cooldown_seconds = seconds; });
+    add_number<double>(
+        command, "--time-limit",
+        fmt::format("Sampling time for a configuration that is not steady (default: {})", bench.time_limit_seconds), 0,
+        hour, [&](double seconds) { bench.time_limit_seconds = seconds; });
+    command.add_flag_callback("--no-ceilings", [&] { bench.ceilings = false; }, "Do not measure the devices' ceilings");
+    command.callback([&] { bench_command(options.pipeline, bench_options_of(options), options.reports); });
+}
+
+void add_subcommands(CLI::App& app, Options& options) {
+    const auto as = [&](Listing listing) { return [&options, listing] { options.listing = listing; }; };
+
+    CLI::App& devices = *app.add_subcommand("devices", "List the devices, and why a back end is unavailable");
+    devices.add_flag_callback("--json", as(Listing::json), "Print JSON");
+    devices.callback([&] { devices_command(options.listing); });
+
+    CLI::App& ops = *app.add_subcommand("ops", "List the operations, or describe one");
+    ops.add_option("NAME", options.name, "An operation")->type_name("");
+    ops.add_flag_callback("--json", as(Listing::json), "Print JSON");
+    ops.add_flag_callback("--markdown", as(Listing::markdown), "Print the manual's page");
+    ops.callback([&] { ops_command(options.name, options.listing); });
+
+    add_run(app, options);
+    add_bench(app, options);
+
+    CLI::App& probe = *app.add_subcommand("probe", "Measure the machine's own ceilings");
+    add_repeatable(probe, "--device", options.devices, "LIST", "cpu, cuda[:N] or opencl[:N] (default: every device)");
+    add_threads(probe);
+    add_reports(probe, options);
+    probe.callback([&] { probe_command(devices_of(options), options.reports); });
+
+    CLI::App& report = *app.add_subcommand("report", "Turn a saved Result into reports, or print its tables");
+    report.add_option("RESULT", options.name, "A Result's .json file")->required()->type_name("");
+    add_reports(report, options);
+    report.callback([&] { report_command(options.name, options.reports); });
+}
+
+/// A mistyped subcommand would otherwise be taken for a file to open in the window.
+void check_first_word(const CLI::App& app, const std::string& word) {
+    std::vector<std::string> names;
+    for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+    std::error_code absent;
+    const bool is_bare = !word.starts_with('-') && word.find_first_of("./:") == std::string::npos;
+    if (is_bare && std::ranges::count(names, word) == 0 && !std::filesystem::exists(word, absent)) {
+        throw UsageError(unknown_name("subcommand", word, names));
+    }
+}
+
+/// Qt would abort.
+void check_display() {
+    for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+        if (const char* value = std::getenv(variable); value != nullptr && *value != '\0') return;
+    }
+    throw Error("there is no display for the window; the subcommands need none (see pixelbench --help)");
+}
+
+int dispatch(int& argc, char** argv) {
+    const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+    Options options;
+    options.reports.command = "pixelbench";
+    for (const std::string& word : words) options.reports.command += " " + shell_word(word);
+
+    CLI::App app(
+        "Runs images through a node pipeline on CUDA, OpenCL or the CPU, and shows where the time goes.\n"
+        "With no subcommand it opens the window.",
+        "pixelbench");
+    app.set_version_flag("--version", version_text);
+    app.require_subcommand(0, 1);
+    add_subcommands(app, options);
+    app.add_option("FILE", options.files, "An image, a pipeline or a Result for the window")->type_name("");
+    app.get_formatter()->column_width(32);
+    // Subcommands run within the parse, once all of it is known to be sound.
+    app.parse_complete_callback([&] {
+        if (app.get_subcommands().empty() || options.files.empty()) return;
+        throw UsageError(fmt::format("{} stands before the subcommand", in_quotes(options.files.front())));
+    });
+    if (!words.empty()) check_first_word(app, words.front());
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(fmt::format("{}; see --help", error.what()));
+    }
+    if (!app.get_subcommands().empty()) return done;
+    check_display();
+    return run_window(argc, argv, options.files);
+}
+
+}  // namespace
+
+int run_command_line(int& argc, char** argv) {
+    // The default log goes to stdout, which is for results.
+    spdlog::set_default_logger(spdlog::stderr_logger_mt("pixelbench"));
+    spdlog::set_pattern("%n: %l: %v");
+    spdlog::set_level(spdlog::level::warn);
+    spdlog::cfg::load_env_levels();
+    try {
+        return dispatch(argc, argv);
+    } catch (const UsageError& error) {
+        spdlog::error("{}", printable(error.what()));
+        return wrong_usage;
+    } catch (const std::bad_alloc&) {
+        spdlog::error("out of host memory");
+    } catch (const std::exception& error) {
+        spdlog::error("{}", printable(error.what()));
+    }
+    return failed;
+}
+
+}  // namespace pixelbench

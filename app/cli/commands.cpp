@@ -1,0 +1,211 @@
+#include "app/cli/commands.hpp"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <QApplication>
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <optional>
+
+#include "app/cli/operation_help.hpp"
+#include "app/image_files.hpp"
+#include "app/report/plain_text.hpp"
+#include "app/report/report.hpp"
+#include "app/standard_engine.hpp"
+#include "core/graph/check.hpp"
+#include "core/measure/probe.hpp"
+#include "core/measure/result_file.hpp"
+#include "core/stopwatch.hpp"
+#include "core/text.hpp"
+
+namespace pixelbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+void print(const std::string& text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        throw Error("cannot write to standard output");
+    }
+}
+
+void tell(const std::string& file, const std::vector<std::string>& notes) {
+    for (const std::string& note : notes) spdlog::warn("{}: {}", printable(file), note);
+}
+
+/// Runs `work` with one line of progress, if a person is watching, and wipes the line afterwards.
+template <class Work>
+auto with_progress(Work work) {
+    struct Line {
+        bool shown = isatty(STDERR_FILENO) != 0;
+        ~Line() {
+            if (shown) std::fputs("\033[K", stderr);
+        }
+    } const line;
+    Progress progress;
+    if (line.shown) {
+        progress.listener = [](double fraction, const std::string& activity) {
+            fmt::print(stderr, "\033[K{:3.0f}% {:.70}\r", fraction * 100, printable(activity));
+        };
+    }
+    return work(progress);
+}
+
+ImageFile load_and_tell(const std::string& source) {
+    ImageFile file = load_image(source);
+    tell(source, file.notes);
+    return file;
+}
+
+void check_reports(const ReportRequest& reports, const std::vector<std::string>& inputs) {
+    for (const std::string& path : reports.paths) report_form(path);
+    check_outputs(reports.paths, inputs);
+}
+
+/// One that fails does not cost the others, since the measurement cannot be had again.
+void write_reports(const ReportRequest& reports, const Result& result) {
+    static std::array<char, sizeof "pixelbench"> program{"pixelbench"};
+    int argc = 1;
+    std::array<char*, 2> argv{program.data(), nullptr};
+    std::optional<QApplication> application;
+    std::size_t failures = 0;
+    for (const std::string& path : reports.paths) {
+        if (report_form(path).draws && !application) {
+            qputenv("QT_QPA_PLATFORM", "offscreen");
+            // A desktop's theme would look for its display.
+            qunsetenv("QT_QPA_PLATFORMTHEME");
+            QApplication::setDesktopSettingsAware(false);
+            application.emplace(argc, argv.data());
+        }
+        try {
+            write_report(path, result);
+        } catch (const Error& error) {
+            spdlog::error("{}", printable(error.what()));
+            ++failures;
+        }
+    }
+    if (failures > 0) throw Error(fmt::format("{} of {} reports were not written", failures, reports.paths.size()));
+}
+
+void deliver(Result result, const ReportRequest& reports) {
+    result.command = reports.command;
+    // A closed pipe must not cost the reports, nor a report that fails the table.
+    try {
+        write_reports(reports, result);
+    } catch (const Error&) {
+        print(plain_text(result));
+        throw;
+    }
+    print(plain_text(result));
+}
+
+/// The format in which a result would be saved beside this input. Noise has no file to be read or written.
+std::string encoding_for(const std::string& source) {
+    if (is_noise(source)) return {};
+    const std::string ending = lower_case(fs::path(source).extension().string());
+    if (ending == ".pgm" || ending == ".ppm") return ".pnm";
+    return std::ranges::count(writable_endings(), ending) > 0 ? ending : ".png";
+}
+
+}  // namespace
+
+void devices_command(Listing listing) {
+    Engine engine = make_engine();
+    const std::vector<DeviceInfo> devices = engine.devices.infos();
+    Table unavailable{.title = "Unavailable", .first_figure = 2};
+    for (const UnavailableBackend& backend : engine.devices.unavailable()) {
+        unavailable.rows.push_back({backend.name, backend.reason});
+        if (listing == Listing::json) spdlog::warn("{} is unavailable: {}", backend.name, backend.reason);
+    }
+    if (listing == Listing::json) return print(devices_text(devices));
+    std::string text;
+    for (const DeviceInfo& device : devices) text += plain_text(device_table(device));
+    text += plain_text(unavailable);
+    text.pop_back();
+    print(text);
+}
+
+void ops_command(const std::string& name, Listing listing) {
+    const Catalogue catalogue = make_engine().catalogue;
+    const std::vector<Operation> operations = name.empty() ? catalogue.operations() : std::vector{catalogue.at(name)};
+    switch (listing) {
+        case Listing::json: print(operations_json(operations)); break;
+        case Listing::markdown: print(operations_markdown(operations)); break;
+        case Listing::text: print(name.empty() ? operation_list(operations) : operation_help(operations[0])); break;
+    }
+}
+
+void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
+                 bool skip_existing) {
+    Engine engine = make_engine();
+    const Job job = plan_job(request, engine.catalogue);
+    Paths outputs = plan_outputs(output, job);
+    if (names_a_folder(output)) {
+        std::error_code error;
+        fs::create_directories(output.output, error);
+        if (error) throw Error(fmt::format("cannot make the folder '{}': {}", output.output, error.message()));
+    }
+    std::vector<std::string> paths;
+    std::vector<std::string> wanted;
+    for (const auto& [id, path] : outputs) {
+        paths.push_back(path);
+        if (!skip_existing || !fs::exists(path)) wanted.push_back(id);
+    }
+    check_outputs(paths, job.files);
+    if (wanted.empty()) return;
+
+    const std::vector<std::string> inputs = job.pipeline.ids_of(input_operation);
+    Images sources;
+    std::map<std::string, ImageMetadata> metadata;
+    for (const std::string& id : inputs) {
+        ImageFile file = load_and_tell(job.sources.at(id));
+        sources.emplace(id, std::move(file.image));
+        metadata.emplace(id, std::move(file.metadata));
+    }
+    const Outcome outcome = with_progress([&](const Progress& progress) {
+        return run_pipeline(engine, job.pipeline, sources, configuration, wanted, progress);
+    });
+    for (const std::string& warning : outcome.warnings) spdlog::warn("{}", printable(warning));
+    for (const std::string& id : wanted) {
+        const auto origin = std::ranges::find_if(inputs, [&](const auto& in) { return reaches(job.pipeline, in, id); });
+        tell(outputs.at(id), save_image(outputs.at(id), outcome.images.at(id), metadata.at(*origin)));
+    }
+}
+
+void bench_command(const PipelineRequest& request, BenchOptions options, const ReportRequest& reports) {
+    Engine engine = make_engine();
+    const Job job = plan_job(request, engine.catalogue);
+    check_reports(reports, job.files);
+    std::vector<BenchInput> inputs;
+    for (const std::string& id : job.pipeline.ids_of(input_operation)) {
+        const std::string& source = job.sources.at(id);
+        if (options.encode_as.empty()) options.encode_as = encoding_for(source);
+        const Stopwatch decoding;
+        Image image = load_and_tell(source).image;
+        inputs.push_back({.node = id,
+                          .name = is_noise(source) ? source : fs::path(source).filename().string(),
+                          .image = std::move(image),
+                          .decode_ms = is_noise(source) ? 0 : decoding.elapsed_ms()});
+    }
+    deliver(with_progress(
+                [&](const Progress& progress) { return benchmark(engine, job.pipeline, inputs, options, progress); }),
+            reports);
+}
+
+void probe_command(const std::vector<std::string>& devices, const ReportRequest& reports) {
+    check_reports(reports, {});
+    Engine engine = make_engine();
+    deliver(with_progress([&](const Progress& progress) { return probe(engine, devices, progress); }), reports);
+}
+
+void report_command(const std::string& result_file, const ReportRequest& reports) {
+    check_reports(reports, {result_file});
+    const Result result = read_result(result_file);
+    if (reports.paths.empty()) print(plain_text(result));
+    write_reports(reports, result);
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/cli/request.hpp"
+#include "core/execute/configuration.hpp"
+#include "core/measure/benchmark.hpp"
+
+// The subcommands. Each prints its results on stdout and its messages through the log, and throws Error.
+
+namespace pixelbench {
+
+enum class Listing { text, json, markdown };
+
+void devices_command(Listing listing);
+
+/// `name` is empty for all of them.
+void ops_command(const std::string& name, Listing listing);
+
+void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
+                 bool skip_existing);
+
+struct ReportRequest {
+    std::vector<std::string> paths;
+    /// The command line, as a shell would take it.
+    std::string command;
+};
+
+void bench_command(const PipelineRequest& request, BenchOptions options, const ReportRequest& reports);
+
+void probe_command(const std::vector<std::string>& devices, const ReportRequest& reports);
+
+/// With no reports to write, it prints the Result's tables.
+void report_command(const std::string& result_file, const ReportRequest& reports);
+
+}  // namespace pixelbench

@@ -1,0 +1,177 @@
+#include "app/cli/operation_help.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/report/plain_text.hpp"
+#include "core/graph/pipeline_file.hpp"
+#include "core/json.hpp"
+
+namespace pixelbench {
+namespace {
+
+using Kind = Parameter::Kind;
+
+std::string_view name_of(Kind kind) {
+    switch (kind) {
+        case Kind::integer: return "integer";
+        case Kind::number: return "number";
+        case Kind::level: return "level";
+        case Kind::boolean: return "boolean";
+        case Kind::choice: return "choice";
+        case Kind::matrix: return "matrix";
+        case Kind::code: return "code";
+        case Kind::text: break;
+    }
+    return "text";
+}
+
+/// In the order in which the catalogue first names them.
+std::vector<std::string> families_of(const std::vector<Operation>& operations) {
+    std::vector<std::string> families;
+    for (const Operation& operation : operations) {
+        if (std::ranges::count(families, operation.family) == 0) families.push_back(operation.family);
+    }
+    return families;
+}
+
+std::vector<std::string> matrix_names(const Parameter& parameter) {
+    std::vector<std::string> names(parameter.presets.size());
+    std::ranges::transform(parameter.presets, names.begin(), [](const auto& preset) { return preset.first; });
+    return names;
+}
+
+std::string range_of(const Parameter& parameter) {
+    const bool below = parameter.minimum > Parameter{}.minimum;
+    const bool above = parameter.maximum < Parameter{}.maximum;
+    if (below && above) return fmt::format(", {} to {}", parameter.minimum, parameter.maximum);
+    if (below) return fmt::format(", at least {}", parameter.minimum);
+    return above ? fmt::format(", at most {}", parameter.maximum) : "";
+}
+
+std::string allowed_values(const Parameter& parameter) {
+    const std::string range = range_of(parameter);
+    if (parameter.kind == Kind::choice) return fmt::to_string(fmt::join(parameter.choices, ", "));
+    if (parameter.kind == Kind::boolean) return "true, false";
+    if (parameter.kind == Kind::level) return "level or percentage" + range;
+    std::string text = fmt::format("{}{}{}", parameter.odd ? "odd " : "", name_of(parameter.kind), range);
+    if (parameter.kind == Kind::matrix && !range.empty()) text += " rows and columns";
+    if (!parameter.presets.empty()) text += fmt::format("; or {}", fmt::join(matrix_names(parameter), ", "));
+    return text;
+}
+
+std::string default_of(const Parameter& parameter) {
+    if (!parameter.default_value) return "required";
+    const std::string text = to_text(*parameter.default_value);
+    return text.empty() ? "none" : text;
+}
+
+/// Its inputs, where it has several, and how closely the devices agree.
+std::string remarks_on(const Operation& operation) {
+    if (!operation.lower) return {};
+    std::vector<std::string> ports = operation.ports;
+    for (auto port = ports.end() - operation.optional_ports; port != ports.end(); ++port) *port += " (optional)";
+    const std::string inputs = ports.size() > 1 ? fmt::format("Inputs: {}. ", fmt::join(ports, ", ")) : "";
+    if (operation.exact) return inputs + "Exact.";
+    return inputs + fmt::format("Not exact: the tolerance is {} in integer levels, and {} of a float result's range.",
+                                operation.level_tolerance, operation.float_tolerance);
+}
+
+Json parameter_json(const Parameter& parameter) {
+    Json json{{"name", parameter.name},
+              {"kind", name_of(parameter.kind)},
+              {"help", parameter.help},
+              {"required", !parameter.default_value}};
+    if (parameter.default_value) json["default"] = value_to_json(*parameter.default_value);
+    if (parameter.initial) json["example"] = value_to_json(*parameter.initial);
+    if (parameter.minimum > Parameter{}.minimum) json["minimum"] = value_to_json(parameter.minimum);
+    if (parameter.maximum < Parameter{}.maximum) json["maximum"] = value_to_json(parameter.maximum);
+    if (parameter.odd) json["odd"] = true;
+    if (!parameter.choices.empty()) json["choices"] = parameter.choices;
+    if (!parameter.presets.empty()) json["presets"] = matrix_names(parameter);
+    return json;
+}
+
+std::string markdown_of(std::string_view text) {
+    std::string escaped;
+    for (const char letter : printable(text)) {
+        if (std::string_view("\\|*<`").find(letter) != std::string_view::npos) escaped += '\\';
+        escaped += letter;
+    }
+    return escaped;
+}
+
+constexpr std::string_view manual_head = R"(# Operations
+
+Generated from the catalogue by `pixelbench ops --markdown > docs/operations.md`.
+
+Images hold u8, u16 or f32 samples in 1 to 4 channels. An **exact** operation gives integer images that are
+bit-identical on every device, schedule and transfer mode. A **level** is in the image's own range (255, 65535 or 1), or
+a percentage of it such as `25%`. A **matrix** is written row by row, as `1,2,1;2,4,2;1,2,1`.
+)";
+
+}  // namespace
+
+std::string operation_list(const std::vector<Operation>& operations) {
+    std::string text;
+    for (const std::string& family : families_of(operations)) {
+        Table table{.title = family, .first_figure = 2};
+        for (const Operation& operation : operations) {
+            if (operation.family == family) table.rows.push_back({operation.name, operation.help});
+        }
+        text += plain_text(table);
+    }
+    return text + "`pixelbench ops NAME` lists an operation's parameters.\n";
+}
+
+std::string operation_help(const Operation& operation) {
+    std::string text = fmt::format("{}: {}\n", operation.name, operation.help);
+    if (const std::string remarks = remarks_on(operation); !remarks.empty()) text += remarks + '\n';
+    for (const Parameter& parameter : operation.parameters) {
+        text += fmt::format("\n  {} ({}{})\n      {}\n      Values: {}\n", parameter.name,
+                            parameter.default_value ? "default: " : "", default_of(parameter), parameter.help,
+                            allowed_values(parameter));
+    }
+    return text;
+}
+
+std::string operations_json(const std::vector<Operation>& operations) {
+    Json list = Json::array();
+    for (const Operation& operation : operations) {
+        Json parameters = Json::array();
+        for (const Parameter& parameter : operation.parameters) parameters.push_back(parameter_json(parameter));
+        list.push_back({{"name", operation.name},
+                        {"family", operation.family},
+                        {"help", operation.help},
+                        {"ports", operation.ports},
+                        {"optional_ports", operation.optional_ports},
+                        {"params", parameters},
+                        {"exact", operation.exact},
+                        {"level_tolerance", operation.level_tolerance},
+                        {"float_tolerance", operation.float_tolerance}});
+    }
+    return json_text(list);
+}
+
+std::string operations_markdown(const std::vector<Operation>& operations) {
+    std::string text(manual_head);
+    for (const std::string& family : families_of(operations)) {
+        text += fmt::format("\n## {}\n", family);
+        for (const Operation& operation : operations) {
+            if (operation.family != family) continue;
+            const std::string remarks = remarks_on(operation);
+            text += fmt::format("\n### `{}`\n\n{}{}{}\n", operation.name, markdown_of(operation.help),
+                                remarks.empty() ? "" : " ", remarks);
+            if (!operation.parameters.empty())
+                text += "\n| Parameter | Values | Default | Meaning |\n|---|---|---|---|\n";
+            for (const Parameter& parameter : operation.parameters) {
+                text += fmt::format("| `{}` | {} | {} | {} |\n", parameter.name, markdown_of(allowed_values(parameter)),
+                                    markdown_of(default_of(parameter)), markdown_of(parameter.help));
+            }
+        }
+    }
+    return text;
+}
+
+}  // namespace pixelbench

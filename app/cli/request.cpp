@@ -1,0 +1,185 @@
+#include "app/cli/request.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <set>
+
+#include "app/image_files.hpp"
+#include "app/presets.hpp"
+#include "core/error.hpp"
+#include "core/graph/chain.hpp"
+#include "core/graph/check.hpp"
+#include "core/graph/pipeline_file.hpp"
+#include "core/text.hpp"
+
+namespace pixelbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const std::string& path) {
+    std::error_code unreadable;
+    return fs::is_directory(path, unreadable);
+}
+
+/// A file of a preset's name comes before the preset; a folder does not.
+bool names_a_file(const std::string& name) {
+    std::error_code unreadable;
+    return name.find_first_of("./") != std::string::npos || (fs::exists(name, unreadable) && !is_folder(name));
+}
+
+/// Reads ID=PATH for the nodes of one operation, and takes those nodes out of `ids`.
+Paths take_named(const std::vector<std::string>& pairs, std::string_view op, std::vector<std::string>& ids) {
+    Paths paths;
+    for (const std::string& pair : pairs) {
+        const std::size_t equals = pair.find('=');
+        if (equals == std::string::npos || equals + 1 == pair.size()) {
+            throw UsageError(fmt::format("{} is not of the form ID=PATH; the {} nodes are: {}", in_quotes(pair), op,
+                                         fmt::join(ids, ", ")));
+        }
+        const std::string id = pair.substr(0, equals);
+        if (std::ranges::count(ids, id) == 0) throw UsageError(unknown_name(fmt::format("{} node", op), id, ids));
+        if (!paths.emplace(id, pair.substr(equals + 1)).second) throw NodeError(id, "it is given two files");
+    }
+    std::erase_if(ids, [&](const std::string& id) { return paths.contains(id); });
+    return paths;
+}
+
+Paths default_sources(const Pipeline& pipeline) {
+    Paths sources;
+    for (const Node& node : pipeline.nodes) {
+        const auto source = node.params.find("source");
+        if (node.op != input_operation || source == node.params.end()) continue;
+        if (const std::string text = to_text(source->second); !text.empty()) sources.emplace(node.id, text);
+    }
+    return sources;
+}
+
+/// A pipeline file names its images from its own folder, so that the two can be moved together.
+void anchor_sources(Pipeline& pipeline, const fs::path& folder) {
+    for (const auto& [id, source] : default_sources(pipeline)) {
+        if (!is_noise(source) && !is_sample(source)) pipeline.find(id)->params["source"] = (folder / source).string();
+    }
+}
+
+Paths plan_sources(const PipelineRequest& request, const Pipeline& pipeline) {
+    std::vector<std::string> open = pipeline.ids_of(input_operation);
+    Paths sources = take_named(request.named_inputs, input_operation, open);
+    const Paths defaults = default_sources(pipeline);
+    if (!request.inputs.empty()) {
+        if (open.empty()) throw UsageError(fmt::format("no input node is left for {}", in_quotes(request.inputs[0])));
+        std::vector<std::string> takers = open;
+        if (open.size() > 1) std::erase_if(takers, [&](const std::string& id) { return defaults.contains(id); });
+        if (takers.size() != 1) {
+            throw UsageError(
+                fmt::format("the pipeline has several inputs ({}); give each as --in ID=PATH", fmt::join(open, ", ")));
+        }
+        if (request.inputs.size() > 1) {
+            throw UsageError(fmt::format("one INPUT is taken at a time, and {} are given", request.inputs.size()));
+        }
+        sources.emplace(takers.front(), request.inputs.front());
+    }
+    sources.insert(defaults.begin(), defaults.end());
+    for (const std::string& id : open) {
+        if (sources.contains(id)) continue;
+        throw NodeError(id, fmt::format("it has no image; give a file or noise:WxH as INPUT, or --in {}=PATH", id));
+    }
+    return sources;
+}
+
+std::string ending_from(const std::string& format) {
+    return lower_case(format.starts_with('.') ? format : '.' + format);
+}
+
+/// After the first input that is a file, and after the node where there is none or the pipeline has several outputs.
+std::string file_name_for(const std::string& id, bool one_of_several, const std::string& format, const Job& job) {
+    fs::path model;
+    for (const std::string& input : job.pipeline.ids_of(input_operation)) {
+        if (model.empty() && !is_noise(job.sources.at(input))) model = job.sources.at(input);
+    }
+    std::string name = model.stem().string();
+    if (name.empty() || one_of_several) name += (name.empty() ? "" : "-") + id;
+    std::ranges::replace(name, '/', '_');
+    if (!format.empty()) return name + ending_from(format);
+    const std::string ending = model.extension().string();
+    // TIFF holds every type.
+    return name + (std::ranges::count(image_endings(), lower_case(ending)) > 0 ? ending : ".tif");
+}
+
+}  // namespace
+
+Job plan_job(const PipelineRequest& request, const Catalogue& catalogue) {
+    Job job;
+    if (request.pipeline.empty() == request.chain.empty()) {
+        throw UsageError(
+            fmt::format("give one pipeline: -p FILE, -p PRESET ({}) or -e CHAIN", fmt::join(preset_names(), ", ")));
+    }
+    if (!request.chain.empty()) {
+        job.pipeline = parse_chain(request.chain, catalogue);
+    } else if (names_a_file(request.pipeline)) {
+        job.pipeline = read_pipeline(request.pipeline);
+        job.files.push_back(request.pipeline);
+        anchor_sources(job.pipeline, fs::path(request.pipeline).parent_path());
+    } else {
+        job.pipeline = load_preset(request.pipeline);
+    }
+    for (const std::string& setting : request.settings) apply_setting(job.pipeline, setting, catalogue);
+    check(job.pipeline, catalogue);
+    job.sources = plan_sources(request, job.pipeline);
+    for (const auto& [id, source] : job.sources) job.files.push_back(source);
+    return job;
+}
+
+bool names_a_folder(const OutputRequest& request) {
+    if (request.output.empty()) return false;
+    const bool ending_given_apart = !request.format.empty() && !fs::path(request.output).has_extension();
+    return request.output.ends_with('/') || ending_given_apart || is_folder(request.output);
+}
+
+Paths plan_outputs(const OutputRequest& request, const Job& job) {
+    std::vector<std::string> open = job.pipeline.ids_of(output_operation);
+    const bool several = open.size() > 1;
+    Paths outputs = take_named(request.named_outputs, output_operation, open);
+    if (request.output.empty()) {
+        if (outputs.empty()) throw UsageError("say where the result goes: -o FILE, -o FOLDER/ or --out ID=PATH");
+    } else if (open.empty()) {
+        throw UsageError(fmt::format("no output node is left for {}", in_quotes(request.output)));
+    } else if (names_a_folder(request)) {
+        for (const std::string& id : open) {
+            outputs.emplace(id, fs::path(request.output) / file_name_for(id, several, request.format, job));
+        }
+    } else if (open.size() > 1) {
+        throw UsageError(fmt::format("the pipeline has several outputs ({}); give -o FOLDER/, or each as --out ID=PATH",
+                                     fmt::join(open, ", ")));
+    } else if (!request.format.empty() && !lower_case(request.output).ends_with(ending_from(request.format))) {
+        throw UsageError(fmt::format("--format {} contradicts the ending of '{}'", request.format, request.output));
+    } else {
+        outputs.emplace(open.front(), request.output);
+    }
+    for (const auto& [id, path] : outputs) check_image_ending(path);
+    return outputs;
+}
+
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs) {
+    std::set<fs::path> taken;
+    for (const std::string& output : outputs) {
+        std::error_code absent;
+        if (std::ranges::any_of(inputs, [&](const auto& input) { return fs::equivalent(input, output, absent); })) {
+            throw UsageError(fmt::format("'{}' is an input, and would be overwritten; choose another name", output));
+        }
+        const fs::path path = fs::absolute(output);
+        if (access(path.parent_path().c_str(), X_OK) != 0 || is_folder(output)) {
+            const int cause = is_folder(output) ? EISDIR : errno;
+            throw Error(fmt::format("cannot write '{}': {}", output, std::generic_category().message(cause)));
+        }
+        if (!taken.insert(fs::weakly_canonical(path)).second) {
+            throw UsageError(fmt::format("'{}' is named for two outputs", output));
+        }
+    }
+}
+
+}  // namespace pixelbench

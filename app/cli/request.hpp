@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/graph/operation.hpp"
+#include "core/graph/pipeline.hpp"
+
+// From what was typed to a pipeline and the files at its two ends. Nothing here reads or writes an image.
+
+namespace pixelbench {
+
+/// What `run` and `bench` are to work on.
+struct PipelineRequest {
+    /// A file or a preset.
+    std::string pipeline;
+    std::string chain;
+    /// Each as NODE.PARAM=VALUE.
+    std::vector<std::string> settings;
+    std::vector<std::string> inputs;
+    /// Each as ID=PATH.
+    std::vector<std::string> named_inputs;
+};
+
+struct OutputRequest {
+    /// A file or a folder.
+    std::string output;
+    /// Each as ID=PATH.
+    std::vector<std::string> named_outputs;
+    /// The ending for files that are put in a folder, with or without its point.
+    std::string format;
+};
+
+/// By node id.
+using Paths = std::map<std::string, std::string>;
+
+struct Job {
+    /// Checked.
+    Pipeline pipeline;
+    /// For every input node, a file or noise.
+    Paths sources;
+    /// All that the job reads, which it must not overwrite.
+    std::vector<std::string> files;
+};
+
+/// Throws UsageError.
+Job plan_job(const PipelineRequest& request, const Catalogue& catalogue);
+
+/// Whether `output` is a folder, or one that is yet to be made.
+bool names_a_folder(const OutputRequest& request);
+
+/// For each output node that is asked for, its file. Throws UsageError.
+Paths plan_outputs(const OutputRequest& request, const Job& job);
+
+/// So that long work does not end in a failure that could be foreseen. Throws UsageError if an output is among the
+/// `inputs` or is named twice, and Error if its folder is missing or closed.
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+
+}  // namespace pixelbench
