@@ -13,6 +13,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
 include(CTest)
+include(cmake/EmbedKernels.cmake)
 
 add_subdirectory(core)
 add_subdirectory(gpu)

@@ -1,0 +1,19 @@
+find_package(OpenCL REQUIRED)
+find_package(CLBlast REQUIRED)
+# Only headers are needed: NVIDIA's libraries are loaded while the program runs.
+find_path(CUDA_HEADERS nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES include)
+option(PIXELBENCH_CUDA "Build the CUDA back end if CUDA's headers are found" ON)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp program/*.cpp opencl/*.cpp)
+add_library(pixelbench_gpu STATIC ${sources})
+pixelbench_embed_kernels(pixelbench_gpu)
+target_link_libraries(pixelbench_gpu PUBLIC pixelbench_core PRIVATE OpenCL::OpenCL clblast ${CMAKE_DL_LIBS})
+
+if(PIXELBENCH_CUDA AND CUDA_HEADERS)
+    file(GLOB sources CONFIGURE_DEPENDS cuda/*.cpp)
+    target_sources(pixelbench_gpu PRIVATE ${sources})
+    target_include_directories(pixelbench_gpu SYSTEM PRIVATE ${CUDA_HEADERS})
+    target_compile_definitions(pixelbench_gpu PUBLIC PIXELBENCH_CUDA)
+else()
+    message(STATUS "Building without CUDA: its headers were not found, or PIXELBENCH_CUDA is off")
+endif()

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pixelbench {
 
@@ -29,5 +30,8 @@ struct Span {
     double start_ms = 0;
     double end_ms = 0;
 };
+
+/// The time during which at least one of the spans runs.
+double covered_ms(std::vector<Span> spans);
 
 }  // namespace pixelbench

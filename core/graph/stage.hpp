@@ -67,6 +67,8 @@ struct Stage {
     /// The CPU body of a point or window stage.
     std::function<void(const RowCall&)> row;
     RowLayout layout = RowLayout::planes;
+    /// In place of `row`: a chain of stages with the same result, such as the two halves of a separable window.
+    std::vector<Stage> cpu_parts;
 
     /// The body of a whole stage: it records its commands once, and they are replayed at every run.
     std::function<void(Recorder&)> record;

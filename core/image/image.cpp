@@ -25,10 +25,11 @@ std::shared_ptr<std::byte> allocate_host_bytes(std::size_t bytes) {
     constexpr std::size_t page = 4096;
     constexpr std::size_t huge_page = 2U << 20U;
     const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : page;
-    void* memory = std::aligned_alloc(alignment, round_up(bytes, alignment));
+    const std::size_t size = round_up(bytes + overread_bytes, alignment);
+    void* memory = std::aligned_alloc(alignment, size);
     if (memory == nullptr) throw Error(fmt::format("out of host memory: {} MB were asked for", bytes / 1'000'000));
     // Huge pages make the first touch several times cheaper. The advice may be ignored.
-    if (alignment == huge_page) madvise(memory, round_up(bytes, alignment), MADV_HUGEPAGE);
+    if (alignment == huge_page) madvise(memory, size, MADV_HUGEPAGE);
     return {static_cast<std::byte*>(memory), std::free};
 }
 

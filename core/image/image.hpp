@@ -9,6 +9,9 @@
 
 namespace pixelbench {
 
+/// A row function may read one vector past an image's last row, so host memory for pixels is this much longer.
+inline constexpr std::size_t overread_bytes = 64;
+
 /// Page-aligned memory, not yet touched. Throws Error if the system refuses it.
 std::shared_ptr<std::byte> allocate_host_bytes(std::size_t bytes);
 

@@ -1,0 +1,140 @@
+#include "core/device/cpu/cpu_device.hpp"
+
+#include <cblas.h>
+#include <fmt/core.h>
+#include <hwy/targets.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <stdexcept>
+
+#include "core/device/cpu/load_watch.hpp"
+#include "core/device/cpu/parallel.hpp"
+#include "core/device/cpu/peak.hpp"
+#include "core/device/cpu/row_runner.hpp"
+#include "core/device/device_list.hpp"
+#include "core/image/image.hpp"
+
+namespace pixelbench {
+namespace {
+
+constexpr std::size_t page_bytes = 4096;
+
+/// Calls `body(offset, bytes)` for pieces of a large buffer on all allowed threads.
+void for_pieces(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& body) {
+    constexpr std::size_t piece = 1 << 20;
+    parallel_ranges(static_cast<int>(divide_up(bytes, piece)), 2,
+                    [&](int begin, int end) { body(begin * piece, std::min(end * piece, bytes) - begin * piece); });
+}
+
+std::string processor_name() {
+    std::ifstream description("/proc/cpuinfo");
+    for (std::string line; std::getline(description, line);) {
+        if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+    }
+    return "CPU";
+}
+
+std::size_t cache_bytes(int level) {
+    return std::max(sysconf(level), 0L);
+}
+
+class CpuDevice : public Device {
+public:
+    CpuDevice() {
+        const std::size_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+        info_ = {"cpu", processor_name(), openblas_get_config(), false, memory, memory};
+        info_.properties = {
+            {"Threads", std::to_string(cpu_threads())},
+            {"Vector instructions", hwy::TargetName(hwy::SupportedAndGeneratedTargets().front())},
+            {"Second-level cache", fmt::format("{} KiB", cache_bytes(_SC_LEVEL2_CACHE_SIZE) >> 10U)},
+            {"Third-level cache", fmt::format("{} MiB", cache_bytes(_SC_LEVEL3_CACHE_SIZE) >> 20U)},
+        };
+    }
+
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+
+    std::shared_ptr<Memory> allocate(MemoryKind, std::size_t bytes) override {
+        ++counters_.allocations;
+        return allocate_pageable(bytes);
+    }
+
+    [[nodiscard]] std::optional<double> estimate(const Pass& pass) const override { return estimate_cycles(pass); }
+
+    Work prepare(const Pass& pass, const std::vector<View>& inputs, const View& output, RowRange rows) override {
+        return
+            [program = make_row_program(pass), inputs, output, rows](int) { run_rows(program, inputs, output, rows); };
+    }
+
+    Work prepare(const Launch&) override { throw std::logic_error("the CPU device launches no kernels"); }
+    [[nodiscard]] int max_threads() const override { return 1; }
+
+    Work prepare(const Gemm& gemm) override {
+        return [gemm](int) {
+            for (int i = 0; i < gemm.batch; ++i) {
+                cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, gemm.m, gemm.n, gemm.k, 1, gemm.a.host(i),
+                            static_cast<int>(gemm.a.row_stride), gemm.b.host(i), static_cast<int>(gemm.b.row_stride), 0,
+                            gemm.c.host(i), static_cast<int>(gemm.c.row_stride));
+            }
+        };
+    }
+
+    Queues* queues() override { return nullptr; }
+
+    Work prepare_copy(const Buffer& from, const Buffer& to, std::size_t bytes) override {
+        return [&from, &to, bytes](int) { copy_in_parallel(to.memory->host, from.memory->host, bytes); };
+    }
+
+    Work prepare_arithmetic(double& flops) override {
+        const int tasks = 16 * cpu_threads();
+        flops = tasks * multiply_add_burst();
+        return [tasks](int) {
+            parallel_ranges(tasks, 1, [](int begin, int end) {
+                for (int task = begin; task < end; ++task) multiply_add_burst();
+            });
+        };
+    }
+
+    void flush_caches() override {
+        const std::size_t bytes = std::clamp<std::size_t>(2 * cache_bytes(_SC_LEVEL3_CACHE_SIZE), 16 << 20, 256 << 20);
+        if (!sweep_) sweep_ = allocate_pageable(bytes);
+        // Reading leaves the cache clean, so the next run does not pay for writing it back.
+        for_pieces(bytes, [this](std::size_t offset, std::size_t count) {
+            const volatile std::byte* memory = sweep_->host + offset;
+            for (std::size_t i = 0; i < count; i += 64) static_cast<void>(std::byte{memory[i]});
+        });
+    }
+
+    std::vector<std::string> disturbances() override { return load_.warnings(); }
+
+private:
+    void start() override {
+        parallel_ranges(2 * cpu_threads(), 1, [](int, int) {});
+    }
+
+    DeviceInfo info_;
+    std::shared_ptr<Memory> sweep_;
+    LoadWatch load_;
+};
+
+}  // namespace
+
+std::shared_ptr<Device> make_cpu_device() {
+    return std::make_shared<CpuDevice>();
+}
+
+std::shared_ptr<Memory> allocate_pageable(std::size_t bytes) {
+    const std::shared_ptr<std::byte> host = allocate_host_bytes(bytes);
+    for_pieces(bytes, [&](std::size_t offset, std::size_t count) {
+        for (std::size_t i = 0; i < count; i += page_bytes) host.get()[offset + i] = std::byte{0};
+    });
+    return {new Memory{bytes, host.get()}, [host](const Memory* memory) { delete memory; }};
+}
+
+void copy_in_parallel(std::byte* to, const std::byte* from, std::size_t bytes) {
+    for_pieces(bytes, [&](std::size_t offset, std::size_t count) { std::memcpy(to + offset, from + offset, count); });
+}
+
+}  // namespace pixelbench

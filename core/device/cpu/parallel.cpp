@@ -1,0 +1,38 @@
+#include "core/device/cpu/parallel.hpp"
+
+#include <cblas.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "core/device/device_list.hpp"
+
+namespace pixelbench {
+
+void parallel_ranges(int count, int grain, const std::function<void(int, int)>& body) {
+    if (count <= grain) {
+        body(0, count);
+        return;
+    }
+    tbb::parallel_for(tbb::blocked_range<int>(0, count, std::max(grain, 1)),
+                      [&](const tbb::blocked_range<int>& range) { body(range.begin(), range.end()); });
+}
+
+void limit_cpu_threads(int threads) {
+    static std::unique_ptr<tbb::global_control> limit;
+    limit.reset();
+    if (threads > 0) {
+        limit = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
+    }
+    openblas_set_num_threads(cpu_threads());
+}
+
+int cpu_threads() {
+    const auto allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    return std::min(static_cast<int>(allowed), tbb::info::default_concurrency());
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,45 @@
+#include "core/device/cpu/peak.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/device/cpu/peak.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/device/cpu/rows-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixelbench::HWY_NAMESPACE {
+namespace {
+
+double burst() {
+    // Independent chains, enough to cover the latency of two units.
+    constexpr int chains = 12;
+    constexpr int rounds = 100'000;
+    volatile float opaque = 0.5F;
+    const Floats factor = splat(opaque);
+    Floats sums[chains];
+#pragma GCC unroll chains
+    for (Floats& sum : sums) sum = splat(opaque);
+    for (int round = 0; round < rounds; ++round) {
+#pragma GCC unroll chains
+        for (Floats& sum : sums) sum = hn::MulAdd(sum, factor, factor);
+    }
+#pragma GCC unroll chains
+    for (const Floats& sum : sums) opaque = hn::GetLane(sum);
+    return 2.0 * chains * rounds * lanes;
+}
+
+}  // namespace
+}  // namespace pixelbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixelbench {
+
+HWY_EXPORT(burst);
+
+double multiply_add_burst() {
+    return HWY_DYNAMIC_DISPATCH(burst)();
+}
+
+}  // namespace pixelbench
+#endif

@@ -1,0 +1,195 @@
+#include "core/device/cpu/row_runner.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/device/cpu/parallel.hpp"
+#include "core/device/cpu/row_call.hpp"
+#include "core/device/device_list.hpp"
+#include "core/image/image.hpp"
+
+namespace pixelbench {
+namespace {
+
+std::byte* thread_workspace(std::size_t bytes) {
+    thread_local std::shared_ptr<std::byte> memory;
+    thread_local std::size_t size = 0;
+    if (size < bytes) {
+        memory = allocate_host_bytes(bytes);
+        size = bytes;
+    }
+    // Also clears what an earlier pass left: read as floats it could be subnormal, which is slow.
+    std::memset(memory.get(), 0, bytes);
+    return memory.get();
+}
+
+/// Computes tiles on one thread.
+class TileRunner {
+public:
+    TileRunner(const RowProgram& program, const std::vector<View>& inputs, const View& output)
+        : program_(program),
+          pass_(program.pass),
+          size_(output.format),
+          workspace_(thread_workspace(program.workspace_bytes)),
+          inputs_(inputs),
+          values_(pass_.value_count()) {
+        std::size_t most_rows = 0;
+        for (int index = 0; index < pass_.value_count(); ++index) {
+            Value& value = values_[index];
+            value.ring = program.rings[index];
+            if (value.ring.rows == 0) {
+                const View& view = index < pass_.input_count() ? inputs[index] : output;
+                value.image = view.row(0);
+                value.pitch = view.format.pitch();
+            }
+            if (index < pass_.input_count()) continue;
+            const Stage& stage = pass_.stage(index);
+            value.call = {&stage, pass_.format(stage.inputs.front()), nullptr, nullptr, 0, program.plane_stride};
+            most_rows = std::max(most_rows, stage.inputs.size() + 2 * static_cast<std::size_t>(stage.radius_y));
+        }
+        rows_.resize(most_rows);
+    }
+
+    void run(int left, RowRange rows) {
+        left_ = left;
+        place_values(rows);
+        const int lead = std::ranges::max(program_.halo, {}, &Halo::y).y;
+        for (int y = rows.begin - 2 * lead; y < rows.end; ++y) {
+            for (int index = 0; index < pass_.value_count(); ++index) {
+                Value& value = values_[index];
+                const int row = y + program_.halo[index].y;
+                if (row < value.rows.begin || row >= value.rows.end) continue;
+                value.newest_row = row;
+                value.newest_slot = value.newest_slot + 1 < value.ring.rows ? value.newest_slot + 1 : 0;
+                if (index >= pass_.input_count()) {
+                    compute(index, row);
+                } else if (program_.periodic) {
+                    read_periodic(index, row);
+                }
+            }
+        }
+    }
+
+private:
+    struct Value {
+        Ring ring;
+        /// Row 0 of a value that is used in place.
+        std::byte* image = nullptr;
+        std::size_t pitch = 0;
+        /// What this tile needs of it.
+        RowRange rows;
+        int begin = 0;
+        int end = 0;
+        int newest_row = 0;
+        int newest_slot = 0;
+        RowCall call;
+    };
+
+    void place_values(RowRange rows) {
+        const int padded_width = round_up(size_.width, 16);
+        const int right = std::min(left_ + program_.tile_width, padded_width);
+        for (int index = 0; index < pass_.value_count(); ++index) {
+            Value& value = values_[index];
+            const Halo halo = program_.halo[index];
+            value.begin = left_ - round_up(halo.x, 16);
+            value.end = right + round_up(halo.x, 16);
+            value.rows = {rows.begin - halo.y, rows.end + halo.y};
+            if (program_.periodic) continue;
+            value.begin = std::max(value.begin, 0);
+            value.end = std::min(value.end, padded_width);
+            value.rows = {std::max(value.rows.begin, 0), std::min(value.rows.end, size_.height)};
+        }
+    }
+
+    [[nodiscard]] std::byte* address(const Value& value, int x, int y) const {
+        const Ring& ring = value.ring;
+        if (ring.rows == 0) return value.image + value.pitch * y + std::ptrdiff_t{x} * ring.step;
+        int slot = value.newest_slot - (value.newest_row - y);
+        if (slot < 0) slot += ring.rows;
+        return workspace_ + ring.offset + ring.row_bytes * slot +
+               std::ptrdiff_t{x - left_ + program_.margin} * ring.step;
+    }
+
+    void compute(int index, int y) {
+        Value& value = values_[index];
+        const Stage& stage = *value.call.stage;
+        const std::byte** next = rows_.data();
+        for (const int input : stage.inputs) {
+            for (int row = y - stage.radius_y; row <= y + stage.radius_y; ++row) {
+                const bool inside = program_.periodic || (row >= 0 && row < size_.height);
+                const int shown = inside ? row : resolve_border(row, size_.height, stage.border);
+                const std::byte* zeros = workspace_ + std::ptrdiff_t{program_.margin} * values_[input].ring.step;
+                *next++ = inside || shown >= 0 ? address(values_[input], value.begin, shown) : zeros;
+            }
+        }
+        value.call.rows = rows_.data();
+        value.call.output = address(value, value.begin, y);
+        value.call.count = value.end - value.begin;
+        stage.row(value.call);
+        if (program_.rim[index].radius.x > 0 && !program_.periodic) extend_sideways(index, y);
+    }
+
+    /// Fills the pixels left and right of the image that this tile's windows will read.
+    void extend_sideways(int index, int y) {
+        const Value& value = values_[index];
+        const Rim& rim = program_.rim[index];
+        const int reach = program_.halo[index].x;
+        const bool planes = value.ring.layout == RowLayout::planes;
+        const auto fill = [&](int x) {
+            const int shown = resolve_border(x, size_.width, rim.border);
+            std::byte* to = address(value, x, y);
+            const std::byte* from = shown < 0 ? workspace_ : address(value, shown, y);
+            if (!planes) std::memcpy(to, from, value.ring.step);
+            for (int channel = 0; planes && channel < value.call.stage->output.channels; ++channel) {
+                const std::size_t offset = channel * program_.plane_stride * sizeof(float);
+                std::memcpy(to + offset, from + offset, sizeof(float));
+            }
+        };
+        for (int x = std::max(-rim.radius.x, left_ - reach); x < 0; ++x) fill(x);
+        const int end = std::min(size_.width + rim.radius.x, left_ + program_.tile_width + reach);
+        for (int x = size_.width; x < end; ++x) fill(x);
+    }
+
+    void read_periodic(int index, int y) {
+        const Value& value = values_[index];
+        const std::byte* row = inputs_[index].row(resolve_border(y, size_.height, Border::wrap));
+        const std::size_t step = value.ring.step;
+        for (int x = value.begin; x < value.end;) {
+            const int from = resolve_border(x, size_.width, Border::wrap);
+            const int count = std::min(value.end - x, size_.width - from);
+            std::memcpy(address(value, x, y), row + from * step, count * step);
+            x += count;
+        }
+    }
+
+    const RowProgram& program_;
+    const Pass& pass_;
+    Format size_;
+    std::byte* workspace_;
+    const std::vector<View>& inputs_;
+    std::vector<Value> values_;
+    std::vector<const std::byte*> rows_;
+    int left_ = 0;
+};
+
+}  // namespace
+
+void run_rows(const RowProgram& program, const std::vector<View>& inputs, const View& output, RowRange rows) {
+    const int across = divide_up(output.format.width, program.tile_width);
+    const int lead = std::ranges::max(program.halo, {}, &Halo::y).y;
+    // Bands are tall enough to make their halos cheap and to be worth a thread, if that leaves work for every thread.
+    const int worthwhile = std::max(divide_up(1 << 15, program.tile_width), 2 * lead);
+    const int fair_share = divide_up(rows.count(), divide_up(2 * cpu_threads(), across));
+    const int band = std::max(worthwhile, std::min(64 * lead, fair_share));
+    const int bands = divide_up(rows.count(), band);
+    const int height = divide_up(rows.count(), bands);
+    parallel_ranges(across * bands, 1, [&](int begin, int end) {
+        TileRunner runner(program, inputs, output);
+        for (int tile = begin; tile < end; ++tile) {
+            const int top = rows.begin + tile / across * height;
+            if (top < rows.end) runner.run(tile % across * program.tile_width, {top, std::min(top + height, rows.end)});
+        }
+    });
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "core/device/cpu/row_program.hpp"
+#include "core/device/memory.hpp"
+
+namespace pixelbench {
+
+/// Computes `rows` of the output on all allowed threads.
+void run_rows(const RowProgram& program, const std::vector<View>& inputs, const View& output, RowRange rows);
+
+}  // namespace pixelbench

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "core/graph/stage.hpp"
+
+namespace pixelbench {
+
+/// Point and window stages of one image size that run as one GPU kernel or one sweep of the CPU; or one whole stage.
+/// Its values are numbered: the inputs, then each stage's output. Stage::inputs hold these numbers, and the last
+/// stage's output is the pass's.
+struct Pass {
+    std::vector<Format> inputs;
+    std::vector<Stage> stages;
+
+    [[nodiscard]] int input_count() const { return static_cast<int>(inputs.size()); }
+    [[nodiscard]] int value_count() const { return static_cast<int>(inputs.size() + stages.size()); }
+    /// The stage that gives a value which is not an input.
+    [[nodiscard]] const Stage& stage(int value) const { return stages[value - inputs.size()]; }
+    [[nodiscard]] const Format& format(int value) const {
+        return value < input_count() ? inputs[value] : stage(value).output;
+    }
+    [[nodiscard]] const Format& output() const { return stages.back().output; }
+    [[nodiscard]] bool is_whole() const { return stages.front().shape == Shape::whole; }
+    /// Bytes of one pixel of each input and of the output.
+    [[nodiscard]] int pixel_bytes() const;
+};
+
+/// Pixels to either side.
+struct Halo {
+    int x = 0;
+    int y = 0;
+};
+
+/// For each value, how far around an output pixel it is needed.
+std::vector<Halo> halos(const Pass& pass);
+
+/// What the windows that read one value need beyond the image.
+struct Rim {
+    bool windowed = false;
+    Halo radius;
+    Border border = Border::reflect101;
+};
+
+std::vector<Rim> rims(const Pass& pass);
+
+/// Whether its windows wrap. Such a pass reads its inputs as endlessly repeated and applies no border after that.
+bool is_periodic(const Pass& pass);
+
+/// A value has one rim, so the windows that read it must agree on the border; and all windows wrap or none does.
+bool borders_agree(const Pass& pass);
+
+/// The position in [0, size) that `border` shows at `position`, or -1 for the constant.
+int resolve_border(int position, int size, Border border);
+
+}  // namespace pixelbench

@@ -1,0 +1,26 @@
+#include "core/execute/engine.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "core/execute/job.hpp"
+
+namespace pixelbench {
+
+Outcome run_pipeline(Engine& engine, const Pipeline& pipeline, const Images& sources,
+                     const Configuration& configuration, const std::vector<std::string>& wanted,
+                     const Progress& progress) {
+    Job job(engine.devices, make_plan(engine, pipeline, formats_of(sources), configuration, wanted), configuration);
+    progress.throw_if_cancelled();
+    job.allocate();
+    job.load(sources);
+    const double total_ms = job.run(Job::Mode::plain, progress).total_ms;
+    spdlog::debug("ran {} steps in {:.3f} ms", job.plan().steps.size(), total_ms);
+
+    Outcome outcome{.images = job.results(), .warnings = job.script().warnings};
+    for (const Step& step : job.plan().steps) {
+        for (const std::string& node : step.nodes) outcome.placement[node] = step.device;
+    }
+    return outcome;
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "core/device/device.hpp"
+#include "core/execute/plan.hpp"
+
+namespace pixelbench {
+
+/// A node that computes something, between values of the plan.
+struct Placed {
+    const SoundNode* sound = nullptr;
+    const Device* device = nullptr;
+    std::vector<int> inputs;
+    int output = 0;
+    /// Its output is a result, and so must exist in memory.
+    bool wanted = false;
+};
+
+/// Groups nodes, given in running order, into steps; with `fuse`, as many into one as pays. A group has one output.
+/// Values that a node needs within itself are added to `values`. Transfers are left to the caller.
+std::vector<Step> form_steps(const std::vector<Placed>& nodes, bool fuse, std::vector<Format>& values);
+
+}  // namespace pixelbench

@@ -1,0 +1,230 @@
+#include "core/execute/job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/device/cpu/cpu_device.hpp"
+
+namespace pixelbench {
+namespace {
+
+double megabytes(std::size_t bytes) {
+    return static_cast<double>(bytes) / 1e6;
+}
+
+/// Why the script does not fit the device; empty if it does.
+std::string misfit(const Script& script, const Plan& plan, Device& device, std::size_t limit) {
+    if (device.queues() == nullptr) return {};
+    const std::size_t needed = script.slots.device_bytes(device);
+    // Some is left for the driver's own needs.
+    const auto available = [&] { return std::min(limit > 0 ? limit : SIZE_MAX, device.free_bytes() / 16 * 15); };
+    if (needed > available()) device.trim();
+    const Slot* largest = nullptr;
+    for (const Slot& slot : script.slots.all()) {
+        const bool counts = slot.device == &device && slot.kind != MemoryKind::pinned;
+        if (counts && (largest == nullptr || slot.bytes > largest->bytes)) largest = &slot;
+    }
+    if (largest == nullptr) return {};
+    const std::string nodes = name_nodes(plan.steps[largest->step]);
+    if (largest->bytes > device.info().max_allocation_bytes) {
+        return fmt::format("{} needs a buffer of {:.1f} MB on {}, whose largest is {:.1f} MB", nodes,
+                           megabytes(largest->bytes), device.info().id, megabytes(device.info().max_allocation_bytes));
+    }
+    if (needed <= available()) return {};
+    return fmt::format("{} needs {:.1f} MB on {} at once, and {:.1f} MB are available", nodes, megabytes(needed),
+                       device.info().id, megabytes(available()));
+}
+
+std::string lane_of(const Action& action) {
+    if (action.kind == Action::Kind::queued)
+        return fmt::format("{} stream {}", action.device->info().id, action.queue + 1);
+    return action.phase == Phase::compute ? "cpu" : "host";
+}
+
+}  // namespace
+
+Job::Job(DeviceList& devices, Plan plan, Configuration configuration)
+    : plan_(std::move(plan)), configuration_(std::move(configuration)) {
+    if (configuration_.streams < 1 || configuration_.streams > max_streams) {
+        throw UsageError(fmt::format("the number of streams must be from 1 to {}", max_streams));
+    }
+    for (const Step& step : plan_.steps) {
+        Device& device = devices.at(step.device);
+        if (std::ranges::find(devices_, &device) != devices_.end()) continue;
+        const std::vector<Transfer>& offered = device.info().transfers;
+        if (!offered.empty() && std::ranges::find(offered, configuration_.transfer) == offered.end()) {
+            throw UnsupportedTransfer(fmt::format("{} ({}) does not offer the transfer mode {}", step.device,
+                                                  device.info().name, name_of(configuration_.transfer)));
+        }
+        device.open();
+        devices_.push_back(&device);
+    }
+    fit_in_memory(devices);
+    for (Action& action : script_.actions) {
+        try {
+            if (action.prepare) action.work = action.prepare();
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}: {}", name_nodes(plan_.steps[action.step]), error.what()));
+        }
+    }
+}
+
+void Job::fit_in_memory(DeviceList& devices) {
+    int tallest = 1;
+    for (const Format& format : plan_.values) tallest = std::max(tallest, format.height);
+    std::string cause;
+    for (int strip_rows = 0;; strip_rows = divide_up(strip_rows > 0 ? strip_rows : tallest, 2)) {
+        script_ = write_script(plan_, devices, configuration_, strip_rows);
+        const std::string earlier = std::exchange(cause, {});
+        for (Device* device : devices_) {
+            if (cause.empty()) cause = misfit(script_, plan_, *device, configuration_.memory_limit);
+        }
+        if (cause.empty() && strip_rows > 0) {
+            script_.warnings.push_back(fmt::format(
+                "the images do not fit the device's memory, so point and window nodes run in strips of {} rows",
+                strip_rows));
+        }
+        if (cause.empty()) return;
+        // In the streams mode the strips may be lower than the limit already.
+        const bool streams_decide =
+            configuration_.transfer == Transfer::streams && strip_rows > tallest / (4 * configuration_.streams);
+        if (strip_rows == 1 || (cause == earlier && !streams_decide)) throw Error(cause);
+    }
+}
+
+void Job::allocate() {
+    for (Slot& slot : script_.slots.all()) {
+        const bool borrowed = slot.source >= 0 && slot.kind == MemoryKind::pageable;
+        if (borrowed || slot.buffer.memory) continue;
+        slot.buffer.memory = configuration_.pool ? slot.device->acquire(slot.kind, slot.bytes)
+                                                 : slot.device->allocate(slot.kind, slot.bytes);
+    }
+}
+
+void Job::release(bool results_too) {
+    for (Slot& slot : script_.slots.all()) {
+        if (slot.source < 0 && (results_too || !slot.result)) slot.buffer.memory.reset();
+    }
+}
+
+void Job::load(const Images& sources) {
+    for (const auto& [id, value] : plan_.sources) sources_[value] = sources.at(id);
+    stage_sources();
+}
+
+void Job::stage_sources() {
+    for (Slot& slot : script_.slots.all()) {
+        if (slot.source < 0) continue;
+        const Image& image = sources_.at(slot.source);
+        if (slot.kind == MemoryKind::pageable) {
+            slot.buffer.memory = std::make_shared<Memory>(Memory{slot.bytes, image.data()});
+            continue;
+        }
+        if (is_shared(slot.kind)) slot.device->queues()->reclaim(*slot.buffer.memory, true);
+        copy_in_parallel(slot.buffer.memory->host, image.data(), slot.bytes);
+    }
+    has_run_ = false;
+}
+
+Timing Job::run(Mode mode, const Progress& progress) {
+    // The last run has drawn unified input over to the device, and every run starts with it on the host.
+    if (has_run_ && configuration_.transfer == Transfer::unified && mode != Mode::compute_only) stage_sources();
+    has_run_ = true;
+    if (mode != Mode::plain) {
+        for (Device* device : devices_) device->flush_caches();
+    }
+    Timing timing;
+    timing.spans.reserve(script_.actions.size() + 3);
+    const Stopwatch clock;
+    try {
+        perform(mode, progress, clock, timing);
+    } catch (...) {
+        // Queued commands must not outlive the memory that they use.
+        for (Device* device : devices_) {
+            try {
+                if (device->queues() != nullptr) device->queues()->finish();
+            } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the first error is the one to report
+            }
+        }
+        throw;
+    }
+    return timing;
+}
+
+void Job::perform(Mode mode, const Progress& progress, const Stopwatch& clock, Timing& timing) {
+    const auto on_host = [&](Phase phase, const auto& work) {
+        const double start = clock.elapsed_ms();
+        work();
+        timing.spans.push_back({"host", phase, -1, start, clock.elapsed_ms()});
+    };
+    if (!configuration_.pool) {
+        // Results outlast their run, so it is the next run that pays for releasing them.
+        on_host(Phase::release, [this] { release(true); });
+        on_host(Phase::allocate, [this] { allocate(); });
+    }
+
+    // A queue that is paused for long would fill up, and block the host.
+    constexpr int longest_pause = 64;
+    struct Done {
+        int span = -1;
+        Interval interval{-1, -1};
+    };
+    std::vector<Done> done(script_.actions.size());
+    std::map<Queues*, double> clock_starts;
+    Queues* paused = nullptr;
+    int paused_for = 0;
+    for (std::size_t index = 0; index < done.size(); ++index) {
+        const Action& action = script_.actions[index];
+        if (mode == Mode::compute_only && action.phase != Phase::compute) continue;
+        progress.throw_if_cancelled();
+        Queues* queues = action.device->queues();
+        const bool pausable = mode != Mode::plain && action.kind == Action::Kind::queued && !action.blocks;
+        if (paused != nullptr && (!pausable || ++paused_for == longest_pause)) std::exchange(paused, nullptr)->resume();
+        if (action.kind == Action::Kind::barrier) {
+            queues->finish();
+        } else if (action.kind == Action::Kind::immediate) {
+            const double start = clock.elapsed_ms();
+            action.work(0);
+            done[index].interval = {start, clock.elapsed_ms()};
+        } else {
+            if (clock_starts.try_emplace(queues, clock.elapsed_ms()).second) queues->start_clock();
+            if (pausable && paused == nullptr) {
+                (paused = queues)->pause();
+                paused_for = 0;
+            }
+            if (action.after >= 0) queues->wait_for(action.queue, done[action.after].span);
+            done[index].span = queues->enqueue_timed(action.queue, action.work);
+        }
+    }
+    if (!configuration_.pool) on_host(Phase::release, [this] { release(false); });
+    timing.total_ms = clock.elapsed_ms();
+
+    for (std::size_t index = 0; index < done.size(); ++index) {
+        const Action& action = script_.actions[index];
+        auto [start, end] = done[index].interval;
+        if (done[index].span >= 0) {
+            const Interval on_device = action.device->queues()->interval(done[index].span);
+            start = clock_starts[action.device->queues()] + on_device.start_ms;
+            end = start + on_device.end_ms - on_device.start_ms;
+        }
+        if (end >= 0) timing.spans.push_back({lane_of(action), action.phase, action.step, start, end});
+    }
+}
+
+Images Job::results() const {
+    Images images;
+    for (const auto& [id, value] : plan_.results) {
+        const auto slot = script_.results.find(value);
+        if (slot == script_.results.end()) {
+            images[id] = sources_.at(value);
+        } else {
+            const std::shared_ptr<Memory>& memory = slot->second->buffer.memory;
+            images[id] = Image(plan_.values[value], {memory, memory->host});
+        }
+    }
+    return images;
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,111 @@
+#include "core/execute/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/execute/fusion.hpp"
+
+namespace pixelbench {
+namespace {
+
+/// Throws the fault that keeps the node `id` from running, wherever upstream it lies.
+[[noreturn]] void throw_fault(const Pipeline& pipeline, const Analysis& analysis, const std::string& id) {
+    if (pipeline.find(id) == nullptr) throw UsageError(fmt::format("the pipeline has no node '{}'", id));
+    for (const auto& [faulty, cause] : analysis.errors) {
+        if (reaches(pipeline, faulty, id)) throw NodeError(faulty, cause);
+    }
+    throw NodeError(id, "it cannot run");
+}
+
+const Device& device_for(Engine& engine, const Node& node, const Configuration& configuration) {
+    std::string name = node.device.empty() || node.device == "auto" ? configuration.device : node.device;
+    if (name == "auto") name = "cpu";
+    if (node.device.empty()) return engine.devices.at(name);
+    try {
+        return engine.devices.at(name);
+    } catch (const UsageError& error) {
+        throw NodeError(node.id, error.what());
+    } catch (const Error& error) {
+        throw Error(fmt::format("node '{}': {}", node.id, error.what()));
+    }
+}
+
+/// An upload belongs to the first step that needs it, and a download to the step that produced the data.
+void add_transfers(Plan& plan, Schedule schedule) {
+    std::set<std::pair<int, std::string>> resident;
+    std::set<int> on_host;
+    for (const auto& result : plan.results) on_host.insert(result.second);
+    for (Step& step : plan.steps) {
+        for (const int input : step.inputs) {
+            const bool present = schedule != Schedule::roundtrip && !resident.emplace(input, step.device).second;
+            if (present) continue;
+            on_host.insert(input);
+            if (step.device != "cpu") step.uploads.push_back(input);
+        }
+        resident.emplace(step.output(), step.device);
+    }
+    for (Step& step : plan.steps) step.download = step.device != "cpu" && on_host.contains(step.output());
+}
+
+}  // namespace
+
+Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources, const Configuration& configuration,
+               const std::vector<std::string>& wanted) {
+    const Analysis analysis = analyse(pipeline, engine.catalogue, sources);
+    const int count = static_cast<int>(analysis.nodes.size());
+    std::map<std::string_view, int> position;
+    for (int index = 0; index < count; ++index) position[analysis.nodes[index].node->id] = index;
+
+    const std::vector<std::string> results = wanted.empty() ? pipeline.ids_of(output_operation) : wanted;
+    std::vector<bool> needed(count);
+    for (const std::string& id : results) {
+        if (!position.contains(id)) throw_fault(pipeline, analysis, id);
+        needed[position[id]] = true;
+    }
+    for (int index = count - 1; index >= 0; --index) {
+        const SoundNode& sound = analysis.nodes[index];
+        for (const int input : sound.inputs) {
+            if (needed[index] && (!sound.stages.empty() || input == sound.inputs.front())) needed[input] = true;
+        }
+    }
+
+    Plan plan;
+    std::vector<int> value_of(count);
+    std::vector<Placed> placed;
+    for (int index = 0; index < count; ++index) {
+        const SoundNode& sound = analysis.nodes[index];
+        if (!needed[index]) continue;
+        if (sound.stages.empty() && !sound.inputs.empty()) {
+            value_of[index] = value_of[sound.inputs.front()];
+            continue;
+        }
+        value_of[index] = static_cast<int>(plan.values.size());
+        plan.values.push_back(sound.format);
+        if (sound.stages.empty()) {
+            plan.sources[sound.node->id] = value_of[index];
+            continue;
+        }
+        placed.push_back({&sound, &device_for(engine, *sound.node, configuration), {}, value_of[index]});
+        for (const int input : sound.inputs) placed.back().inputs.push_back(value_of[input]);
+    }
+    std::set<int> result_values;
+    for (const std::string& id : results) result_values.insert(plan.results[id] = value_of[position[id]]);
+    for (Placed& node : placed) node.wanted = result_values.contains(node.output);
+
+    plan.steps = form_steps(placed, configuration.schedule == Schedule::fused, plan.values);
+    add_transfers(plan, configuration.schedule);
+    return plan;
+}
+
+Formats formats_of(const Images& images) {
+    Formats formats;
+    for (const auto& [id, image] : images) formats[id] = image.format();
+    return formats;
+}
+
+std::string name_nodes(const Step& step) {
+    return fmt::format("node{} '{}'", step.nodes.size() > 1 ? "s" : "", fmt::join(step.nodes, "', '"));
+}
+
+}  // namespace pixelbench

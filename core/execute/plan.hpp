@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/device/pass.hpp"
+#include "core/execute/engine.hpp"
+#include "core/graph/check.hpp"
+
+namespace pixelbench {
+
+/// A pass, and the plan's values that it reads and writes.
+struct Task {
+    Pass pass;
+    std::vector<int> inputs;
+    int output = 0;
+};
+
+/// What is timed as one: a node, or several that are fused.
+struct Step {
+    std::vector<std::string> nodes;
+    /// An id such as "cuda:0".
+    std::string device;
+    /// More than one only where a single node needs several.
+    std::vector<Task> tasks;
+    /// The values that it takes from outside, and of those, the ones that must first come from the host.
+    std::vector<int> inputs;
+    std::vector<int> uploads;
+    /// Whether its output then goes to the host.
+    bool download = false;
+
+    [[nodiscard]] int output() const { return tasks.back().output; }
+};
+
+/// What to run, where and in which order. Plain data.
+struct Plan {
+    /// The images that steps hand on, by number.
+    std::vector<Format> values;
+    /// By node id.
+    std::map<std::string, int> sources;
+    std::map<std::string, int> results;
+    std::vector<Step> steps;
+};
+
+/// Plans what the nodes `wanted` need (if none is named, the output nodes). It compiles and allocates nothing, but
+/// asks the engine's devices. Throws NodeError for a fault on the way to a wanted node, and Error for an absent device.
+Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources, const Configuration& configuration,
+               const std::vector<std::string>& wanted = {});
+
+Formats formats_of(const Images& images);
+
+/// "node 'blur'" or "nodes 'gray', 'blur'", for messages.
+std::string name_nodes(const Step& step);
+
+}  // namespace pixelbench

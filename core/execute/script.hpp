@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/execute/plan.hpp"
+#include "core/execute/slots.hpp"
+#include "core/execute/span.hpp"
+
+namespace pixelbench {
+
+struct Action {
+    enum class Kind {
+        /// Put on a device's queue, and timed by the device.
+        queued,
+        /// Done at once, and timed by the host.
+        immediate,
+        /// Waits for all of a device's queues.
+        barrier,
+    };
+
+    Kind kind = Kind::queued;
+    Device* device = nullptr;
+    Phase phase = Phase::compute;
+    int step = -1;
+    int queue = 0;
+    Work work;
+    /// Makes `work`, compiling if need be; it is called once the script is known to fit in memory.
+    std::function<Work()> prepare;
+    /// The position of an action on another queue that must end first, or -1.
+    int after = -1;
+    /// The host may have to wait within the call, or must not be ahead of the device.
+    bool blocks = false;
+    /// Copied between host and device.
+    std::size_t bytes = 0;
+};
+
+/// A Plan spelled out for one transfer mode: which buffers there are, and every copy, launch and wait in order.
+struct Script {
+    Slots slots;
+    /// Filled while the script is written, and the same in every run.
+    std::list<Buffer> constants;
+    std::vector<Action> actions;
+    /// Where each result ends up, by value; a result that is a source is not among them.
+    std::map<int, const Slot*> results;
+    std::vector<std::string> warnings;
+};
+
+/// Point and window steps on a GPU run in strips of at most `strip_rows` rows; 0 for no such limit.
+Script write_script(const Plan& plan, DeviceList& devices, const Configuration& configuration, int strip_rows);
+
+/// The memory that a mode keeps images in on the host's side.
+MemoryKind host_memory(Transfer transfer);
+
+}  // namespace pixelbench

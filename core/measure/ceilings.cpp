@@ -1,0 +1,87 @@
+#include "core/measure/ceilings.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/device/cpu/cpu_device.hpp"
+#include "core/image/image.hpp"
+#include "core/stopwatch.hpp"
+
+namespace pixelbench {
+namespace {
+
+double time_once(Device& device, const Work& work, bool pausable) {
+    Queues* queues = device.queues();
+    if (queues == nullptr) {
+        const Stopwatch watch;
+        work(0);
+        return watch.elapsed_ms();
+    }
+    queues->start_clock();
+    if (pausable) queues->pause();
+    const int span = queues->enqueue_timed(0, work);
+    queues->finish();
+    const Interval interval = queues->interval(span);
+    return interval.end_ms - interval.start_ms;
+}
+
+double median_time(Device& device, const Work& work, int repeats, bool cold, bool pausable) {
+    time_once(device, work, pausable);
+    std::vector<double> samples;
+    for (int i = 0; i < repeats; ++i) {
+        if (cold) device.flush_caches();
+        samples.push_back(time_once(device, work, pausable));
+    }
+    return quantile(samples, 0.5);
+}
+
+}  // namespace
+
+double time_work(Device& device, const Work& work, int repeats, bool cold) {
+    return median_time(device, work, repeats, cold, true);
+}
+
+double time_copy(Device& device, std::size_t bytes) {
+    Queues* queues = device.queues();
+    const MemoryKind kind = queues != nullptr ? MemoryKind::device : MemoryKind::pageable;
+    const Buffer from{device.allocate(kind, bytes)};
+    const Buffer to{device.allocate(kind, bytes)};
+    // Noise, since hardware can move zeros faster than pictures.
+    const Image noise = noise_image({1 << 16, 64, 1, PixelType::u8});
+    const Memory pattern{noise.format().bytes(), noise.data()};
+    for (std::size_t offset = 0; offset < bytes; offset += pattern.bytes) {
+        const std::size_t count = std::min(pattern.bytes, bytes - offset);
+        if (queues != nullptr) queues->upload(0, {&pattern, 0, from.memory.get(), offset, count, true});
+        if (queues == nullptr) std::memcpy(from.memory->host + offset, pattern.host, count);
+    }
+    return time_work(device, device.prepare_copy(from, to, bytes), device.info().is_gpu ? 21 : 5, true);
+}
+
+TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t bytes) {
+    const bool pinned = transfer == Transfer::pinned;
+    const auto host = pinned ? device.allocate(MemoryKind::pinned, bytes) : allocate_pageable(bytes);
+    const auto memory = device.allocate(MemoryKind::device, bytes);
+    const Copy copy{host.get(), 0, memory.get(), 0, bytes, transfer == Transfer::pageable};
+    Queues& queues = *device.queues();
+    const int repeats = bytes > (8U << 20U) ? 5 : 15;
+    return {transfer, bytes,
+            median_time(
+                device, [&](int queue) { queues.upload(queue, copy); }, repeats, false, pinned),
+            median_time(device, [&](int queue) { queues.download(queue, copy); }, repeats, false, pinned)};
+}
+
+std::size_t ceiling_bytes(const Device& device) {
+    const std::size_t wanted = device.info().is_gpu ? 256U << 20U : 128U << 20U;
+    return std::min({wanted, device.info().max_allocation_bytes / 2, device.info().memory_bytes / 8}) >> 20U << 20U;
+}
+
+Ceilings measure_rates(Device& device) {
+    device.open();
+    const std::size_t bytes = ceiling_bytes(device);
+    double flops = 0;
+    const Work arithmetic = device.prepare_arithmetic(flops);
+    return {device.info().id, 2 * static_cast<double>(bytes) / time_copy(device, bytes) / 1e6,
+            flops / time_work(device, arithmetic, 5, false) / 1e6};
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,208 @@
+#include "gpu/cuda/cuda_device.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/image/image.hpp"
+#include "gpu/cuda/cublas.hpp"
+#include "gpu/cuda/cuda_queues.hpp"
+#include "gpu/cuda/nvrtc.hpp"
+#include "gpu/gpu_device.hpp"
+#include "gpu/nvml.hpp"
+#include "gpu/program/assemble.hpp"
+
+namespace pixelbench {
+namespace {
+
+class CudaDevice : public GpuDevice {
+public:
+    explicit CudaDevice(int ordinal) {
+        check_cuda(cuda().cuDeviceGet(&device_, ordinal), "listing devices");
+        std::array<char, 256> text{};
+        check_cuda(cuda().cuDeviceGetPCIBusId(text.data(), text.size(), device_), "listing devices");
+        pci_address_ = text.data();
+        check_cuda(cuda().cuDeviceGetName(text.data(), text.size(), device_), "listing devices");
+        std::size_t memory = 0;
+        check_cuda(cuda().cuDeviceTotalMem(&memory, device_), "listing devices");
+        int version = 0;
+        check_cuda(cuda().cuDriverGetVersion(&version), "listing devices");
+        const std::string driver =
+            fmt::format("CUDA {}.{}, NVRTC {}", version / 1000, version % 1000 / 10, nvrtc_version());
+        info_ = {fmt::format("cuda:{}", ordinal), text.data(), driver, true, memory, memory};
+        info_.transfers = {Transfer::pageable, Transfer::async, Transfer::pinned, Transfer::streams};
+        if (attribute(CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY) != 0) info_.transfers.push_back(Transfer::zerocopy);
+        if (attribute(CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY) != 0) info_.transfers.push_back(Transfer::unified);
+        architecture_ = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                        attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+        multiprocessors_ = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+        cache_bytes_ = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+        limits_.local_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
+        describe();
+    }
+
+    [[nodiscard]] int architecture() const { return architecture_; }
+
+    std::shared_ptr<Memory> allocate(MemoryKind kind, std::size_t bytes) override {
+        context_->enter();
+        ++counters_.allocations;
+        const std::string doing = fmt::format("allocating {:.1f} MB on {}", static_cast<double>(bytes) / 1e6, info_.id);
+        CUdeviceptr address = 0;
+        void* host = nullptr;
+        if (kind == MemoryKind::device) {
+            check_cuda(cuda().cuMemAlloc(&address, bytes), doing);
+        } else if (kind == MemoryKind::unified) {
+            check_cuda(cuda().cuMemAllocManaged(&address, bytes + overread_bytes, CU_MEM_ATTACH_GLOBAL), doing);
+            host = reinterpret_cast<void*>(address);  // NOLINT(*-no-int-to-ptr)
+        } else {
+            const unsigned flags =
+                CU_MEMHOSTALLOC_PORTABLE | (kind == MemoryKind::mapped ? CU_MEMHOSTALLOC_DEVICEMAP : 0);
+            check_cuda(cuda().cuMemHostAlloc(&host, bytes + overread_bytes, flags), doing);
+        }
+        std::shared_ptr<Memory> memory(new Memory{bytes, static_cast<std::byte*>(host), address, kind},
+                                       [context = context_, address, host](const Memory* owned) {
+                                           context->enter();
+                                           address != 0 ? cuda().cuMemFree(address) : cuda().cuMemFreeHost(host);
+                                           delete owned;
+                                       });
+        if (kind == MemoryKind::mapped) {
+            check_cuda(cuda().cuMemHostGetDevicePointer(&address, host, 0), doing);
+            memory->handle = address;
+        }
+        if (kind == MemoryKind::unified) std::memset(host, 0, bytes);
+        if (kind == MemoryKind::device) {
+            check_cuda(cuda().cuMemsetD8Async(address, 0, bytes, queues_->stream(0)), doing);
+            check_cuda(cuda().cuStreamSynchronize(queues_->stream(0)), doing);
+        }
+        return memory;
+    }
+
+    std::size_t free_bytes() override {
+        context_->enter();
+        std::size_t free = 0;
+        std::size_t total = 0;
+        check_cuda(cuda().cuMemGetInfo(&free, &total), "asking for free memory");
+        return free;
+    }
+
+    Work prepare(const Launch& launch) override {
+        return
+            [this, function = load_function(launch), groups = launch.groups, threads = launch.threads,
+             arguments = launch.arguments, pointers = std::vector<void*>(launch.arguments.size())](int queue) mutable {
+                for (std::size_t i = 0; i < arguments.size(); ++i) {
+                    const auto* buffer = std::get_if<const Buffer*>(&arguments[i]);
+                    pointers[i] = buffer != nullptr
+                                      ? &(*buffer)->memory->handle
+                                      : std::visit([](auto& number) -> void* { return &number; }, arguments[i]);
+                }
+                check_cuda(cuda().cuLaunchKernel(function, groups[0], groups[1], groups[2], threads, 1, 1, 0,
+                                                 queues_->stream(queue), pointers.data(), nullptr),
+                           "launching a kernel");
+            };
+    }
+
+    std::optional<std::string> gemm_obstacle() override {
+        try {
+            if (!cublas_) cublas_.emplace(context_);
+        } catch (const Error& error) {
+            return error.what();
+        }
+        return std::nullopt;
+    }
+
+    Work prepare(const Gemm& gemm) override {
+        if (const auto obstacle = gemm_obstacle()) throw Error(*obstacle);
+        return [this, gemm](int queue) { cublas_->multiply(gemm, queues_->stream(queue)); };
+    }
+
+    Queues* queues() override { return queues_.get(); }
+    std::vector<std::string> disturbances() override { return nvidia_disturbances(pci_address_); }
+
+private:
+    void start() override {
+        context_ = std::make_shared<CudaContext>(device_);
+        queues_ = std::make_unique<CudaQueues>(*this, context_,
+                                               [this](const Launch& launch) { return load_function(launch); });
+        queues_->stream(0);
+    }
+
+    [[nodiscard]] int attribute(CUdevice_attribute which) const {
+        int value = 0;
+        check_cuda(cuda().cuDeviceGetAttribute(&value, which, device_), "listing devices");
+        return value;
+    }
+
+    void describe() {
+        const auto triple = [this](CUdevice_attribute x, CUdevice_attribute y, CUdevice_attribute z) {
+            return fmt::format("{} x {} x {}", attribute(x), attribute(y), attribute(z));
+        };
+        info_.properties = {
+            {"Compute capability", fmt::format("{}.{}", architecture_ / 10, architecture_ % 10)},
+            {"Multiprocessors", std::to_string(multiprocessors_)},
+            {"Clock", fmt::format("{} MHz", attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000)},
+            {"Memory clock", fmt::format("{} MHz", attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) / 1000)},
+            {"Memory bus", fmt::format("{} bits", attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH))},
+            {"Second-level cache", fmt::format("{} KiB", cache_bytes_ >> 10U)},
+            {"Shared memory per block", fmt::format("{} KiB", limits_.local_bytes >> 10)},
+            {"Constant memory", fmt::format("{} KiB", attribute(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY) >> 10)},
+            {"Registers per block", std::to_string(attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK))},
+            {"Warp size", std::to_string(attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE))},
+            {"Threads per block", std::to_string(attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK))},
+            {"Largest block", triple(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y,
+                                     CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
+            {"Largest grid", triple(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y,
+                                    CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
+            {"Copy engines", std::to_string(attribute(CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT))},
+            {"Integrated", attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0 ? "yes" : "no"},
+            {"PCI address", pci_address_},
+        };
+    }
+
+    CUfunction load_function(const Launch& launch) {
+        context_->enter();
+        std::shared_ptr<CUmod_st>& module = modules_[program_text("", launch)];
+        if (!module) {
+            const Cubin cubin = compile_cubin(launch, architecture_);
+            if (!cubin.from_cache) ++counters_.compilations;
+            CUmodule loaded = nullptr;
+            check_cuda(cuda().cuModuleLoadData(&loaded, cubin.bytes.data()), "loading a kernel");
+            module = context_->own(loaded, cuda().cuModuleUnload);
+        }
+        CUfunction function = nullptr;
+        check_cuda(cuda().cuModuleGetFunction(&function, module.get(), launch.entry.c_str()), "loading a kernel");
+        return function;
+    }
+
+    CUdevice device_ = 0;
+    int architecture_ = 0;
+    std::string pci_address_;
+    std::shared_ptr<CudaContext> context_;
+    std::unique_ptr<CudaQueues> queues_;
+    std::map<std::string, std::shared_ptr<CUmod_st>> modules_;
+    std::optional<Cublas> cublas_;
+};
+
+}  // namespace
+
+std::vector<std::shared_ptr<Device>> discover_cuda_devices() {
+    check_cuda(cuda().cuInit(0), "starting");
+    int count = 0;
+    check_cuda(cuda().cuDeviceGetCount(&count), "listing devices");
+    std::vector<std::shared_ptr<Device>> devices;
+    std::string cause = "the NVIDIA driver reports no GPU";
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+        const auto device = std::make_shared<CudaDevice>(ordinal);
+        if (nvrtc_supports(device->architecture())) {
+            devices.push_back(device);
+        } else {
+            cause = fmt::format("NVRTC {} cannot compile for the {}; install a CUDA toolkit that can, or use OpenCL",
+                                nvrtc_version(), device->info().name);
+        }
+    }
+    if (devices.empty()) throw Error(cause);
+    return devices;
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/device/device.hpp"
+
+namespace pixelbench {
+
+/// Throws Error, with what to do about it, if no CUDA device can be used.
+std::vector<std::shared_ptr<Device>> discover_cuda_devices();
+
+}  // namespace pixelbench

@@ -1,0 +1,111 @@
+#include "gpu/cuda/cuda_queues.hpp"
+
+#include <atomic>
+#include <utility>
+
+#include "gpu/cuda/gate.cl.hpp"
+
+namespace pixelbench {
+
+CUstream CudaQueues::stream(int queue) {
+    context_->enter();
+    while (std::ssize(streams_) <= queue) {
+        CUstream created = nullptr;
+        check_cuda(cuda().cuStreamCreate(&created, CU_STREAM_NON_BLOCKING), "creating a stream");
+        streams_.push_back({context_->own(created, cuda().cuStreamDestroy)});
+    }
+    streams_[queue].busy = true;
+    return streams_[queue].handle.get();
+}
+
+void CudaQueues::upload(int queue, const Copy& copy) {
+    check_cuda(cuda().cuMemcpyHtoDAsync(copy.device->handle + copy.device_offset, copy.host->host + copy.host_offset,
+                                        copy.bytes, stream(queue)),
+               "uploading");
+    if (copy.blocking) check_cuda(cuda().cuStreamSynchronize(stream(queue)), "uploading");
+}
+
+void CudaQueues::download(int queue, const Copy& copy) {
+    check_cuda(cuda().cuMemcpyDtoHAsync(copy.host->host + copy.host_offset, copy.device->handle + copy.device_offset,
+                                        copy.bytes, stream(queue)),
+               "downloading");
+    if (copy.blocking) check_cuda(cuda().cuStreamSynchronize(stream(queue)), "downloading");
+}
+
+void CudaQueues::reclaim(const Memory& memory, bool for_writing) {
+    // Managed pages come back when the host touches them, and a result is not in host memory until they have.
+    if (for_writing || memory.kind != MemoryKind::unified) return;
+    constexpr std::size_t page = 4096;
+    const volatile std::byte* bytes = memory.host;
+    for (std::size_t i = 0; i < memory.bytes; i += page) static_cast<void>(std::byte{bytes[i]});
+}
+
+int CudaQueues::record(int queue) {
+    CUstream target = stream(queue);
+    if (used_events_ == std::ssize(events_)) {
+        CUevent created = nullptr;
+        check_cuda(cuda().cuEventCreate(&created, CU_EVENT_DEFAULT), "creating an event");
+        events_.push_back(context_->own(created, cuda().cuEventDestroy));
+    }
+    check_cuda(cuda().cuEventRecord(events_[used_events_].get(), target), "recording an event");
+    return used_events_++;
+}
+
+void CudaQueues::start_clock() {
+    used_events_ = 0;
+    spans_.clear();
+    record(0);
+}
+
+int CudaQueues::enqueue_timed(int queue, const Work& work) {
+    const int start = adjoining_event_ >= 0 ? adjoining_event_ : record(queue);
+    work(queue);
+    spans_.emplace_back(start, record(queue));
+    if (paused_) adjoining_event_ = spans_.back().second;
+    return static_cast<int>(spans_.size()) - 1;
+}
+
+double CudaQueues::elapsed_ms(int from, int to) const {
+    float ms = 0;
+    check_cuda(cuda().elapsed_time(&ms, events_[from].get(), events_[to].get()), "reading its clock");
+    return ms;
+}
+
+Interval CudaQueues::interval(int span) {
+    context_->enter();
+    const auto [start, end] = spans_[span];
+    const double start_ms = elapsed_ms(0, start);
+    return {start_ms, start_ms + elapsed_ms(start, end)};
+}
+
+void CudaQueues::wait_for(int queue, int span) {
+    check_cuda(cuda().cuStreamWaitEvent(stream(queue), events_[spans_[span].second].get(), 0), "ordering streams");
+}
+
+void CudaQueues::pause() {
+    if (gate_ == nullptr) {
+        gate_flag_.memory = device_.allocate(MemoryKind::mapped, sizeof(int));
+        *reinterpret_cast<int*>(gate_flag_.memory->host) = ticket_;
+        gate_ = load_function_({.source = std::string(gate_source), .entry = "gate", .threads = 1});
+    }
+    ++ticket_;
+    std::array<void*, 2> arguments{&gate_flag_.memory->handle, &ticket_};
+    check_cuda(cuda().cuLaunchKernel(gate_, 1, 1, 1, 1, 1, 1, 0, stream(0), arguments.data(), nullptr), "launching");
+    paused_ = true;
+}
+
+void CudaQueues::resume() {
+    if (paused_) std::atomic_ref(*reinterpret_cast<int*>(gate_flag_.memory->host)).store(ticket_);
+    paused_ = false;
+    adjoining_event_ = -1;
+}
+
+void CudaQueues::finish() {
+    resume();
+    context_->enter();
+    for (Stream& stream : streams_) {
+        if (std::exchange(stream.busy, false)) check_cuda(cuda().cuStreamSynchronize(stream.handle.get()), "running");
+    }
+}
+
+}  // namespace pixelbench

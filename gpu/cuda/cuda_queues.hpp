@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include "core/device/device.hpp"
+#include "gpu/cuda/driver.hpp"
+
+namespace pixelbench {
+
+class CudaQueues : public Queues {
+public:
+    CudaQueues(Device& device, std::shared_ptr<CudaContext> context,
+               std::function<CUfunction(const Launch&)> load_function)
+        : device_(device), context_(std::move(context)), load_function_(std::move(load_function)) {}
+
+    /// Also makes the context current, and notes that the stream needs waiting for.
+    CUstream stream(int queue);
+
+    void upload(int queue, const Copy& copy) override;
+    void download(int queue, const Copy& copy) override;
+    void share(const Memory&) override {}
+    void reclaim(const Memory& memory, bool for_writing) override;
+    void start_clock() override;
+    int enqueue_timed(int queue, const Work& work) override;
+    Interval interval(int span) override;
+    void wait_for(int queue, int span) override;
+    void pause() override;
+    void resume() override;
+    void finish() override;
+
+private:
+    struct Stream {
+        std::shared_ptr<CUstream_st> handle;
+        bool busy = false;
+    };
+
+    /// Returns the event's position in events_.
+    int record(int queue);
+    [[nodiscard]] double elapsed_ms(int from, int to) const;
+
+    Device& device_;
+    std::shared_ptr<CudaContext> context_;
+    std::function<CUfunction(const Launch&)> load_function_;
+    std::vector<Stream> streams_;
+    /// Kept from run to run. The first is the clock's start.
+    std::vector<std::shared_ptr<CUevent_st>> events_;
+    int used_events_ = 0;
+    std::vector<std::pair<int, int>> spans_;
+
+    Buffer gate_flag_;
+    CUfunction gate_ = nullptr;
+    int ticket_ = 0;
+    bool paused_ = false;
+    /// The event that ended the last span, if nothing can have come between it and the next span; else -1.
+    int adjoining_event_ = -1;
+};
+
+}  // namespace pixelbench

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/shared_library.hpp"
+
+#define PIXELBENCH_QUOTED(name) #name
+/// A member that holds the function `name` of the member `library`. NVIDIA's headers turn many names into versioned
+/// ones, which the symbol must follow.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define LOADED_FUNCTION(name) decltype(::name)* name = library.function<decltype(::name)>(PIXELBENCH_QUOTED(name))
+
+namespace pixelbench {
+
+/// Where a library of the CUDA toolkit, such as "libnvrtc.so", may be: versions 13 and 12, on the loader's path and
+/// in the toolkit's usual folder.
+inline std::vector<std::string> toolkit_files(const std::string& name) {
+    return {name + ".13", "/usr/local/cuda/lib64/" + name + ".13", name + ".12",
+            "/usr/local/cuda/lib64/" + name + ".12"};
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,218 @@
+#include "gpu/opencl/opencl_device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/image/image.hpp"
+#include "gpu/gpu_device.hpp"
+#include "gpu/nvml.hpp"
+#include "gpu/opencl/opencl_queues.hpp"
+#include "gpu/opencl/traits.hpp"
+#include "gpu/program/assemble.hpp"
+#include "gpu/program/binary_cache.hpp"
+#include "gpu/program/opencl_prelude.cl.hpp"
+
+// After the bindings, which choose the OpenCL version.
+#include <clblast.h>
+
+namespace pixelbench {
+namespace {
+
+class OpenclDevice : public GpuDevice {
+public:
+    OpenclDevice(const cl::Device& device, int number) : device_(device), traits_(read_traits(device, number)) {
+        info_ = traits_.info;
+        limits_ = traits_.limits;
+        multiprocessors_ = traits_.compute_units;
+        cache_bytes_ = traits_.cache_bytes;
+    }
+
+    OpenclDevice(const OpenclDevice&) = delete;
+    OpenclDevice& operator=(const OpenclDevice&) = delete;
+
+    ~OpenclDevice() override {
+        // CLBlast's cache would otherwise release its programs at exit, after the driver has gone.
+        if (used_clblast_) clblast::ClearCache();
+    }
+
+    std::shared_ptr<Memory> allocate(MemoryKind kind, std::size_t bytes) override {
+        ++counters_.allocations;
+        const std::string doing = fmt::format("allocating {:.1f} MB on {}", static_cast<double>(bytes) / 1e6, info_.id);
+        const cl::CommandQueue queue = queues_->queue(0);
+        const std::shared_ptr<OpenclMemory> memory(new OpenclMemory{{.bytes = bytes, .kind = kind}},
+                                                   [queue](const OpenclMemory* owned) {
+                                                       if (owned->with_host)
+                                                           queue.enqueueUnmapMemObject(owned->buffer, owned->host);
+                                                       if (owned->with_host) queue.finish();
+                                                       delete owned;
+                                                   });
+        const std::size_t size = kind == MemoryKind::device ? bytes : bytes + overread_bytes;
+        if (kind == MemoryKind::mapped) memory->storage = allocate_host_bytes(size);
+        if (kind == MemoryKind::unified) {
+            void* shared = clSVMAlloc(context_(), CL_MEM_READ_WRITE, size, 0);
+            check_opencl(shared == nullptr ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_SUCCESS, doing);
+            memory->storage = {shared, [context = context_](void* owned) { clSVMFree(context(), owned); }};
+        }
+        cl_mem_flags flags = CL_MEM_READ_WRITE;
+        if (kind == MemoryKind::pinned) flags |= CL_MEM_ALLOC_HOST_PTR;
+        if (memory->storage) flags |= CL_MEM_USE_HOST_PTR;
+        cl_int status = CL_SUCCESS;
+        memory->buffer = cl::Buffer(context_, flags, size, memory->storage.get(), &status);
+        check_opencl(status, doing);
+        memory->handle = reinterpret_cast<std::uintptr_t>(memory->buffer());
+
+        // Creating a buffer only reserves a name; the driver allocates at the first touch.
+        if (kind == MemoryKind::device) {
+            check_opencl(queue.enqueueFillBuffer(memory->buffer, cl_uint{0}, 0, size), doing);
+            check_opencl(queue.finish(), doing);
+            return memory;
+        }
+        void* host = queue.enqueueMapBuffer(memory->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, nullptr,
+                                            nullptr, &status);
+        check_opencl(status, doing);
+        memory->host = static_cast<std::byte*>(host);
+        memory->with_host = true;
+        std::memset(host, 0, size);
+        return memory;
+    }
+
+    Work prepare(const Launch& launch) override {
+        cl_int status = CL_SUCCESS;
+        cl::Kernel kernel(program(launch), launch.entry.c_str(), &status);
+        check_opencl(status, "loading a kernel");
+        std::vector<std::pair<cl_uint, const Buffer*>> buffers;
+        for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
+            std::visit(
+                [&]<class Argument>(const Argument& argument) {
+                    if constexpr (std::is_pointer_v<Argument>) {
+                        buffers.emplace_back(i, argument);
+                    } else {
+                        check_opencl(kernel.setArg(i, argument), "passing an argument");
+                    }
+                },
+                launch.arguments[i]);
+        }
+        const cl::NDRange group(launch.threads, 1, 1);
+        const cl::NDRange grid(static_cast<std::size_t>(launch.groups[0]) * launch.threads, launch.groups[1],
+                               launch.groups[2]);
+        return [this, kernel, buffers, group, grid](int queue) mutable {
+            for (const auto& [index, buffer] : buffers) {
+                check_opencl(kernel.setArg(index, static_cast<const OpenclMemory&>(*buffer->memory).buffer),
+                             "passing an argument");
+            }
+            check_opencl(clEnqueueNDRangeKernel(queues_->queue(queue)(), kernel(), 3, nullptr, grid, group, 0, nullptr,
+                                                queues_->next_event()),
+                         "launching a kernel");
+        };
+    }
+
+    std::optional<std::string> gemm_obstacle() override {
+        if (limits_.threads >= 256) return std::nullopt;
+        return fmt::format("CLBlast needs work-groups of 256 threads and {} allows {}", info_.id, limits_.threads);
+    }
+
+    Work prepare(const Gemm& gemm) override {
+        used_clblast_ = true;
+        return [this, gemm](int number) {
+            cl_command_queue* queue = &queues_->queue(number)();
+            const auto memory = [](const MatrixBatch& matrices) { return buffer_of(*matrices.buffer->memory); };
+            const auto& [m, n, k, batch, a, b, c] = gemm;
+            constexpr auto layout = clblast::Layout::kRowMajor;
+            constexpr auto plain = clblast::Transpose::kNo;
+            check_opencl(clEnqueueMarkerWithWaitList(*queue, 0, nullptr, queues_->next_event()), "timing CLBlast");
+            const clblast::StatusCode status =
+                batch == 1
+                    ? clblast::Gemm(layout, plain, plain, m, n, k, 1.0F, memory(a), a.offset, a.row_stride, memory(b),
+                                    b.offset, b.row_stride, 0.0F, memory(c), c.offset, c.row_stride, queue)
+                    : clblast::GemmStridedBatched(layout, plain, plain, m, n, k, 1.0F, memory(a), a.offset,
+                                                  a.row_stride, a.batch_stride, memory(b), b.offset, b.row_stride,
+                                                  b.batch_stride, 0.0F, memory(c), c.offset, c.row_stride,
+                                                  c.batch_stride, batch, queue);
+            check_opencl(static_cast<cl_int>(status), "multiplying with CLBlast (variant=tiled needs no library)");
+            check_opencl(clEnqueueMarkerWithWaitList(*queue, 0, nullptr, queues_->next_event()), "timing CLBlast");
+        };
+    }
+
+    Queues* queues() override { return queues_.get(); }
+
+    std::vector<std::string> disturbances() override {
+        if (!info_.is_gpu) return {fmt::format("{} is not a GPU: it runs on this machine's CPU", info_.id)};
+        return traits_.pci_address.empty() ? std::vector<std::string>() : nvidia_disturbances(traits_.pci_address);
+    }
+
+private:
+    void start() override {
+        cl_int status = CL_SUCCESS;
+        context_ = cl::Context(device_, nullptr, nullptr, nullptr, &status);
+        check_opencl(status, "opening " + info_.id);
+        queues_ = std::make_unique<OpenclQueues>(context_, device_);
+        queues_->queue(0);
+    }
+
+    const cl::Program& program(const Launch& launch) {
+        const std::string text = program_text(opencl_prelude_source, launch);
+        cl::Program& known = programs_[text];
+        if (known() == nullptr) known = build(text);
+        return known;
+    }
+
+    cl::Program build(const std::string& text) {
+        const char* options = traits_.build_options.c_str();
+        const std::string key = fmt::format("{} {} {}\n{}", info_.name, info_.driver, options, text);
+        cl_int status = CL_SUCCESS;
+        if (const auto binary = traits_.caches_binaries ? load_binary(key) : std::nullopt) {
+            cl::Program cached(context_, {device_}, {{binary->begin(), binary->end()}}, nullptr, &status);
+            if (status == CL_SUCCESS && cached.build(device_, options) == CL_SUCCESS) return cached;
+        }
+        ++counters_.compilations;
+        cl::Program fresh(context_, text, false, &status);
+        check_opencl(status, "compiling a kernel");
+        if (fresh.build(device_, options) != CL_SUCCESS) {
+            throw Error(fmt::format("the kernel does not compile for {}:\n{}", info_.id,
+                                    fresh.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+        }
+        if (traits_.caches_binaries) {
+            for (const auto& binary : fresh.getInfo<CL_PROGRAM_BINARIES>())
+                store_binary(key, {binary.begin(), binary.end()});
+        }
+        return fresh;
+    }
+
+    cl::Device device_;
+    OpenclTraits traits_;
+    cl::Context context_;
+    std::unique_ptr<OpenclQueues> queues_;
+    std::map<std::string, cl::Program> programs_;
+    bool used_clblast_ = false;
+};
+
+}  // namespace
+
+std::vector<std::shared_ptr<Device>> discover_opencl_devices() {
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    std::vector<cl::Device> found;
+    for (const cl::Platform& platform : platforms) {
+        std::vector<cl::Device> own;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &own);
+        found.insert(found.end(), own.begin(), own.end());
+    }
+    if (found.empty()) {
+        throw Error(
+            fmt::format("no OpenCL {} was found; install your GPU's OpenCL driver, or pocl-opencl-icd for the CPU",
+                        platforms.empty() ? "platform" : "device"));
+    }
+    std::ranges::stable_partition(
+        found, [](const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0; });
+    std::vector<std::shared_ptr<Device>> devices;
+    devices.reserve(found.size());
+    for (const cl::Device& device : found)
+        devices.push_back(std::make_shared<OpenclDevice>(device, static_cast<int>(devices.size())));
+    return devices;
+}
+
+}  // namespace pixelbench

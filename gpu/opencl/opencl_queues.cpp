@@ -1,0 +1,97 @@
+#include "gpu/opencl/opencl_queues.hpp"
+
+namespace pixelbench {
+
+cl::CommandQueue& OpenclQueues::queue(int number) {
+    while (std::ssize(queues_) <= number) {
+        cl_int status = CL_SUCCESS;
+        cl::CommandQueue created(context_, device_, CL_QUEUE_PROFILING_ENABLE, &status);
+        check_opencl(status, "creating a queue");
+        queues_.push_back(std::move(created));
+        busy_.push_back(false);
+    }
+    busy_[number] = true;
+    return queues_[number];
+}
+
+cl_event* OpenclQueues::next_event() {
+    return in_span_ ? &events_.emplace_back()() : nullptr;
+}
+
+void OpenclQueues::upload(int number, const Copy& copy) {
+    check_opencl(clEnqueueWriteBuffer(queue(number)(), buffer_of(*copy.device), copy.blocking, copy.device_offset,
+                                      copy.bytes, copy.host->host + copy.host_offset, 0, nullptr, next_event()),
+                 "uploading");
+}
+
+void OpenclQueues::download(int number, const Copy& copy) {
+    check_opencl(clEnqueueReadBuffer(queue(number)(), buffer_of(*copy.device), copy.blocking, copy.device_offset,
+                                     copy.bytes, copy.host->host + copy.host_offset, 0, nullptr, next_event()),
+                 "downloading");
+}
+
+void OpenclQueues::share(const Memory& memory) {
+    const auto& shared = static_cast<const OpenclMemory&>(memory);
+    if (!shared.with_host) return;
+    check_opencl(queue(0).enqueueUnmapMemObject(shared.buffer, shared.host), "unmapping a buffer");
+    check_opencl(queue(0).finish(), "unmapping a buffer");
+    shared.with_host = false;
+}
+
+void OpenclQueues::reclaim(const Memory& memory, bool for_writing) {
+    const auto& shared = static_cast<const OpenclMemory&>(memory);
+    if (shared.with_host) return;
+    cl_int status = CL_SUCCESS;
+    // A buffer made from a host pointer is mapped at that same pointer.
+    queue(0).enqueueMapBuffer(shared.buffer, CL_TRUE, CL_MAP_READ | (for_writing ? CL_MAP_WRITE : 0), 0, shared.bytes,
+                              nullptr, nullptr, &status);
+    check_opencl(status, "mapping a buffer");
+    shared.with_host = true;
+}
+
+void OpenclQueues::start_clock() {
+    events_.clear();
+    spans_.clear();
+}
+
+int OpenclQueues::enqueue_timed(int number, const Work& work) {
+    const std::size_t first = events_.size();
+    in_span_ = true;
+    work(number);
+    in_span_ = false;
+    spans_.emplace_back(first, events_.size() - 1);
+    check_opencl(queue(number).flush(), "running");
+    return static_cast<int>(spans_.size()) - 1;
+}
+
+cl_ulong OpenclQueues::timestamp(std::size_t event, cl_profiling_info which) const {
+    cl_ulong nanoseconds = 0;
+    check_opencl(events_[event].getProfilingInfo(which, &nanoseconds), "reading its clock");
+    return nanoseconds;
+}
+
+Interval OpenclQueues::interval(int span) {
+    // The first command is queued right after the clock starts.
+    const cl_ulong origin = timestamp(0, CL_PROFILING_COMMAND_QUEUED);
+    const auto ms = [origin](cl_ulong moment) {
+        return static_cast<double>(static_cast<cl_long>(moment - origin)) / 1e6;
+    };
+    return {ms(timestamp(spans_[span].first, CL_PROFILING_COMMAND_START)),
+            ms(timestamp(spans_[span].second, CL_PROFILING_COMMAND_END))};
+}
+
+void OpenclQueues::wait_for(int number, int span) {
+    check_opencl(clEnqueueBarrierWithWaitList(queue(number)(), 1, &events_[spans_[span].second](), nullptr),
+                 "ordering queues");
+}
+
+void OpenclQueues::finish() {
+    in_span_ = false;
+    for (std::size_t number = 0; number < queues_.size(); ++number) {
+        if (!busy_[number]) continue;
+        busy_[number] = false;
+        check_opencl(queues_[number].finish(), "running");
+    }
+}
+
+}  // namespace pixelbench

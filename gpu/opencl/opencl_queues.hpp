@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "core/device/queues.hpp"
+#include "gpu/opencl/api.hpp"
+
+namespace pixelbench {
+
+/// A span runs from the start of its first command to the end of its last, by the commands' own profiling.
+class OpenclQueues : public Queues {
+public:
+    OpenclQueues(cl::Context context, cl::Device device) : context_(std::move(context)), device_(std::move(device)) {}
+
+    cl::CommandQueue& queue(int number);
+    /// Where the next command must put its event; null outside a span.
+    cl_event* next_event();
+
+    void upload(int queue, const Copy& copy) override;
+    void download(int queue, const Copy& copy) override;
+    void share(const Memory& memory) override;
+    void reclaim(const Memory& memory, bool for_writing) override;
+    void start_clock() override;
+    int enqueue_timed(int queue, const Work& work) override;
+    Interval interval(int span) override;
+    void wait_for(int queue, int span) override;
+    void finish() override;
+
+private:
+    [[nodiscard]] cl_ulong timestamp(std::size_t event, cl_profiling_info which) const;
+
+    cl::Context context_;
+    cl::Device device_;
+    std::deque<cl::CommandQueue> queues_;
+    std::vector<bool> busy_;
+    std::deque<cl::Event> events_;
+    /// The first and the last event of each.
+    std::vector<std::pair<std::size_t, std::size_t>> spans_;
+    bool in_span_ = false;
+};
+
+}  // namespace pixelbench

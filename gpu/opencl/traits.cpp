@@ -1,0 +1,90 @@
+#include "gpu/opencl/traits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace pixelbench {
+namespace {
+
+/// Zero where the device does not know the query.
+template <class Value>
+Value query(const cl::Device& device, cl_device_info which) {
+    Value value{};
+    clGetDeviceInfo(device(), which, sizeof(value), &value, nullptr);
+    return value;
+}
+
+void add_nvidia_traits(const cl::Device& device, OpenclTraits& traits) {
+    constexpr cl_device_info copy_engines = 0x4007;
+    constexpr cl_device_info pci_bus = 0x4008;
+    constexpr cl_device_info pci_slot = 0x4009;
+    constexpr cl_device_info pci_domain = 0x400A;
+    const auto number = [&](cl_device_info which) { return query<cl_uint>(device, which); };
+    traits.pci_address = fmt::format("{:04x}:{:02x}:{:02x}.{}", number(pci_domain), number(pci_bus),
+                                     number(pci_slot) >> 3U, number(pci_slot) & 7U);
+    traits.build_options += " -DNVIDIA_PTX";
+    // The driver reports the first-level caches here. No second level is larger than about a MiB a multiprocessor.
+    traits.cache_bytes = static_cast<std::size_t>(traits.compute_units) * (768 << 10);
+    traits.info.properties.insert(
+        traits.info.properties.begin(),
+        {{"Compute capability", fmt::format("{}.{}", number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
+                                            number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV))},
+         {"Copy engines", std::to_string(number(copy_engines))},
+         {"PCI address", traits.pci_address}});
+}
+
+}  // namespace
+
+OpenclTraits read_traits(const cl::Device& device, int number) {
+    const cl::Platform platform(query<cl_platform_id>(device, CL_DEVICE_PLATFORM));
+    const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
+    const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+    const std::size_t group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+    const cl_ulong local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+
+    OpenclTraits traits;
+    traits.info = {fmt::format("opencl:{}", number),
+                   device.getInfo<CL_DEVICE_NAME>(),
+                   fmt::format("{} {}", platform.getInfo<CL_PLATFORM_NAME>(), device.getInfo<CL_DRIVER_VERSION>()),
+                   is_gpu,
+                   device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+                   device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+                   {Transfer::pageable, Transfer::async, Transfer::pinned, Transfer::streams}};
+    // A device with memory of its own accepts host-pointer buffers too, but copies them behind the scenes.
+    if (query<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0) traits.info.transfers.push_back(Transfer::zerocopy);
+    if (query<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES) != 0) {
+        traits.info.transfers.push_back(Transfer::unified);
+    }
+
+    traits.compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
+    traits.cache_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
+    traits.limits.threads = static_cast<int>(std::bit_floor(std::min<std::size_t>(group_size, traits.limits.threads)));
+    // NVIDIA's compiler takes a few bytes of local memory for itself.
+    traits.limits.local_bytes = static_cast<int>(std::min<cl_ulong>(local_bytes, traits.limits.local_bytes)) - 64;
+    traits.limits.unrolls_rows = is_gpu;
+    traits.build_options = "-cl-std=CL1.2 -w";
+    if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
+        traits.build_options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    }
+    // Asking PoCL for a binary makes it compile each kernel a second time, for any work-group size.
+    traits.caches_binaries = platform.getInfo<CL_PLATFORM_NAME>() != "Portable Computing Language";
+
+    traits.info.properties = {
+        {"Type", is_gpu ? "GPU" : "CPU"},
+        {"Version", device.getInfo<CL_DEVICE_VERSION>()},
+        {"Compute units", std::to_string(traits.compute_units)},
+        {"Clock", fmt::format("{} MHz", device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>())},
+        {"Cache", fmt::format("{} KiB", traits.cache_bytes >> 10U)},
+        {"Local memory", fmt::format("{} KiB", local_bytes >> 10U)},
+        {"Constant memory", fmt::format("{} KiB", device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>() >> 10U)},
+        {"Threads per work-group", std::to_string(group_size)},
+        {"Largest work-group", fmt::format("{}", fmt::join(device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>(), " x "))},
+        {"Extensions", extensions},
+    };
+    if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) add_nvidia_traits(device, traits);
+    return traits;
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "core/device/device_info.hpp"
+#include "gpu/opencl/api.hpp"
+#include "gpu/program/tiling.hpp"
+
+namespace pixelbench {
+
+/// All that differs from one OpenCL device or driver to the next.
+struct OpenclTraits {
+    DeviceInfo info;
+    KernelLimits limits;
+    std::string build_options;
+    int compute_units = 1;
+    std::size_t cache_bytes = 0;
+    /// Empty unless it is NVIDIA's.
+    std::string pci_address;
+    /// Whether pixelbench should keep its binaries; a driver that compiles further at launch keeps them itself.
+    bool caches_binaries = true;
+};
+
+OpenclTraits read_traits(const cl::Device& device, int number);
+
+}  // namespace pixelbench

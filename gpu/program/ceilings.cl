@@ -1,0 +1,29 @@
+// Kernels that do one thing as fast as the device can.
+
+// Each thread moves four 16-byte units, all loaded before the first is stored.
+KERNEL(THREADS) copy_units(GLOBAL const uint4* RESTRICT from, GLOBAL uint4* RESTRICT to, int64 count) {
+    const int64 first = (int64)GROUP_X * (4 * THREADS) + THREAD;
+    uint4 units[4];
+    UNROLL for (int i = 0; i < 4; ++i) units[i] = from[min(first + i * THREADS, count - 1)];
+    UNROLL for (int i = 0; i < 4; ++i) {
+        if (first + i * THREADS < count) to[first + i * THREADS] = units[i];
+    }
+}
+
+// Reads every unit and writes nothing (the memory holds zeros), which leaves the cache full and clean.
+KERNEL(THREADS) sweep_units(GLOBAL uint4* memory) {
+    const uint4 unit = memory[(int64)GROUP_X * THREADS + THREAD];
+    if ((unit.x | unit.y | unit.z | unit.w) != 0) memory[0].x = 0;
+}
+
+// Each thread does CHAINS * 16 * rounds multiply-adds in CHAINS independent chains.
+KERNEL(THREADS) multiply_add(GLOBAL float* result, float factor, int rounds) {
+    float sums[CHAINS];
+    UNROLL for (int i = 0; i < CHAINS; ++i) sums[i] = (float)(THREAD + i);
+    for (int round = 0; round < rounds; ++round) {
+        UNROLL for (int i = 0; i < 16 * CHAINS; ++i) sums[i % CHAINS] = fma(sums[i % CHAINS], factor, 1.0f);
+    }
+    float total = 0;
+    UNROLL for (int i = 0; i < CHAINS; ++i) total += sums[i];
+    if (total < 0) result[0] = total;
+}

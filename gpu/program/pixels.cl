@@ -1,0 +1,120 @@
+// Pixel access for every kernel. Kernels compute in float, which holds every u8 and u16 level exactly, and move pixels
+// four at a time: a quad, which is channels * sample_bytes words. Arguments marked const are known when compiling.
+#define UNROLL _Pragma("unroll")
+
+// An integer below 2^23 that is added to this float stands in its low bits, and the reverse; on a GPU that is
+// several times cheaper than a conversion.
+#define MAGIC 8388608.0f
+
+#ifdef NVIDIA_PTX
+INLINE uint permute_bytes(uint low, uint high, const uint selector) {
+    uint result;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selector));
+    return result;
+}
+
+INLINE float floor_plus_magic(float value) {
+    float result;
+    asm("add.rm.f32 %0, %1, 0f4B000000;" : "=f"(result) : "f"(value));
+    return result;
+}
+
+INLINE float sample_of(uint word, const int index, const int bytes) {
+    return as_float(permute_bytes(word, as_uint(MAGIC), bytes == 1 ? 0x7440 + index : 0x7410 + 0x22 * index)) - MAGIC;
+}
+
+INLINE float floor_level(float value) { return floor_plus_magic(value) - MAGIC; }
+
+INLINE uint word_of(const float* samples, const int bytes) {
+    const uint first = as_uint(floor_plus_magic(samples[0]));
+    const uint second = as_uint(floor_plus_magic(samples[1]));
+    if (bytes == 2) return permute_bytes(first, second, 0x5410);
+    const uint third = as_uint(floor_plus_magic(samples[2]));
+    const uint fourth = as_uint(floor_plus_magic(samples[3]));
+    return permute_bytes(permute_bytes(first, second, 0x40), permute_bytes(third, fourth, 0x40), 0x5410);
+}
+#else
+INLINE float sample_of(uint word, const int index, const int bytes) {
+    return (float)(int)((word >> (8 * bytes * index)) & (bytes == 1 ? 0xffu : 0xffffu));
+}
+
+INLINE float floor_level(float value) { return (float)(int)value; }
+
+INLINE uint word_of(const float* samples, const int bytes) {
+    // Masked, since a row's padding can hold anything and must not spill into a neighbouring sample.
+    if (bytes == 2) return ((uint)(int)samples[0] & 0xffffu) | (uint)(int)samples[1] << 16;
+    return ((uint)(int)samples[0] & 0xffu) | ((uint)(int)samples[1] & 0xffu) << 8 |
+           ((uint)(int)samples[2] & 0xffu) << 16 | (uint)(int)samples[3] << 24;
+}
+#endif
+
+// NaN becomes 0.
+INLINE float saturate_level(float value, const float top) { return fmin(fmax(value, 0.0f), top); }
+
+INLINE void unpack_quad(const uint* words, float* samples, const int channels, const int bytes) {
+    UNROLL for (int i = 0; i < 4 * channels; ++i) {
+        samples[i] = bytes == 4 ? as_float(words[i]) : sample_of(words[i * bytes / 4], i % (4 / bytes), bytes);
+    }
+}
+
+// Integer samples must lie in their type's range; they are rounded down.
+INLINE void pack_quad(const float* samples, uint* words, const int channels, const int bytes) {
+    UNROLL for (int i = 0; i < channels * bytes; ++i) {
+        words[i] = bytes == 4 ? as_uint(samples[i]) : word_of(samples + i * 4 / bytes, bytes);
+    }
+}
+
+// A quad moves in units of 4, 2 or 1 words: the widest that divides it.
+#define UNIT_WORDS(count) ((count) % 4 == 0 ? 4 : (count) % 2 == 0 ? 2 : 1)
+
+// read_global, write_global, read_local and write_local move `count` words, their units `stride` units apart.
+#define DEFINE_ACCESS(space, SPACE)                                                                        \
+    INLINE void read_##space(SPACE const uchar* from, const int stride, uint* words, const int count) {    \
+        UNROLL for (int i = 0; i < count / UNIT_WORDS(count); ++i) {                                       \
+            if (UNIT_WORDS(count) == 4) {                                                                  \
+                const uint4 unit = ((SPACE const uint4*)from)[i * stride];                                 \
+                words[4 * i] = unit.x, words[4 * i + 1] = unit.y;                                          \
+                words[4 * i + 2] = unit.z, words[4 * i + 3] = unit.w;                                      \
+            } else if (UNIT_WORDS(count) == 2) {                                                           \
+                const uint2 unit = ((SPACE const uint2*)from)[i * stride];                                 \
+                words[2 * i] = unit.x, words[2 * i + 1] = unit.y;                                          \
+            } else {                                                                                       \
+                words[i] = ((SPACE const uint*)from)[i * stride];                                          \
+            }                                                                                              \
+        }                                                                                                  \
+    }                                                                                                      \
+    INLINE void write_##space(SPACE uchar* to, const int stride, const uint* words, const int count) {     \
+        UNROLL for (int i = 0; i < count / UNIT_WORDS(count); ++i) {                                       \
+            if (UNIT_WORDS(count) == 4) {                                                                  \
+                uint4 unit;                                                                                \
+                unit.x = words[4 * i], unit.y = words[4 * i + 1];                                          \
+                unit.z = words[4 * i + 2], unit.w = words[4 * i + 3];                                      \
+                ((SPACE uint4*)to)[i * stride] = unit;                                                     \
+            } else if (UNIT_WORDS(count) == 2) {                                                           \
+                uint2 unit;                                                                                \
+                unit.x = words[2 * i], unit.y = words[2 * i + 1];                                          \
+                ((SPACE uint2*)to)[i * stride] = unit;                                                     \
+            } else {                                                                                       \
+                ((SPACE uint*)to)[i * stride] = words[i];                                                  \
+            }                                                                                              \
+        }                                                                                                  \
+    }
+DEFINE_ACCESS(global, GLOBAL)
+DEFINE_ACCESS(local, LOCAL)
+
+// The twin of resolve_border in core/device/pass.cpp; borders are numbered as its enum Border.
+#define BORDER_REFLECT 1
+#define BORDER_REPLICATE 2
+#define BORDER_WRAP 3
+#define BORDER_CONSTANT 4
+
+INLINE int resolve_border(int position, int size, int border) {
+    if (position >= 0 && position < size) return position;
+    if (border == BORDER_CONSTANT) return -1;
+    if (border == BORDER_REPLICATE || size == 1) return position < 0 ? 0 : size - 1;
+    const int repeated_edge = border == BORDER_REFLECT ? 1 : 0;
+    const int period = border == BORDER_WRAP ? size : 2 * (size - 1 + repeated_edge);
+    int phase = position < 0 ? position + period : position;
+    if (phase < 0 || phase >= period) phase = (position % period + period) % period;
+    return phase < size ? phase : period - phase - repeated_edge;
+}

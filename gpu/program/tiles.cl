@@ -1,0 +1,89 @@
+// What assembled passes are made of. A work-group computes one tile of the output. Each value that a window reads is
+// first computed into local memory, halo included; there a row holds the first unit of every quad, then the second,
+// and so on, so that neighbouring threads never meet in a bank. A thread computes one quad of ROWS rows at a time.
+#define POINT                                                                                             \
+    INLINE void NAME(body)(const float* a, const float* b, const float* c, float* out, const float* values, \
+                           GLOBAL const float* table)
+#define WINDOW INLINE void NAME(body)(LOCAL const uchar* tile, float* out, const float* values, GLOBAL const float* table)
+
+// In a window body: the samples from RADIUS_X pixels left of the quad to as many right of it, `row` rows below the
+// thread's first row.
+#define LINE_SAMPLES ((4 + 2 * RADIUS_X) * CHANNELS)
+#define LOAD_LINE(line, row) load_line(tile, row, line, RADIUS_X, CHANNELS, SAMPLE_BYTES, TILE_QUADS)
+
+INLINE int tile_offset(int quad, int row, const int words, const int quads) {
+    return 4 * (row * quads * words + quad * UNIT_WORDS(words));
+}
+
+INLINE void load_line(LOCAL const uchar* tile, int row, float* line, const int radius, const int channels,
+                      const int bytes, const int quads) {
+    UNROLL for (int quad = -((radius + 3) / 4); quad <= (radius + 3) / 4; ++quad) {
+        uint words[16];
+        float samples[16];
+        read_local(tile + tile_offset(quad, row, channels * bytes, quads), quads, words, channels * bytes);
+        unpack_quad(words, samples, channels, bytes);
+        UNROLL for (int i = 0; i < 4 * channels; ++i) {
+            const int index = (4 * quad + radius) * channels + i;
+            if (index >= 0 && index < (4 + 2 * radius) * channels) line[index] = samples[i];
+        }
+    }
+}
+
+// Rows beyond those in the buffer are never needed, and read the nearest one. `origin` is the image row that the
+// buffer starts with.
+INLINE void read_image(GLOBAL const uchar* RESTRICT image, int pitch, int origin, int last_row, int x, int y,
+                       uint* words, const int count) {
+    read_global(image + x * count + (int64)(min(max(y, origin), last_row) - origin) * pitch, 1, words, count);
+}
+
+// The image, endlessly repeated.
+INLINE void read_periodic(GLOBAL const uchar* RESTRICT image, int pitch, int width, int height, int x, int y,
+                          uint* words, const int count) {
+    GLOBAL const uchar* row = image + (int64)resolve_border(y, height, BORDER_WRAP) * pitch;
+    if (x >= 0 && x + 4 <= width) {
+        read_global(row + x * count, 1, words, count);
+        return;
+    }
+    UNROLL for (int i = 0; i < count; ++i) words[i] = 0;
+    UNROLL for (int pixel = 0; pixel < 4; ++pixel) {
+        GLOBAL const uchar* from = row + resolve_border(x + pixel, width, BORDER_WRAP) * count;
+        UNROLL for (int i = 0; i < count; ++i) {
+            words[(pixel * count + i) / 4] |= (uint)from[i] << (8 * ((pixel * count + i) % 4));
+        }
+    }
+}
+
+INLINE int tile_byte(int x, int row, int byte, const int words, const int quads) {
+    const int unit_bytes = 4 * UNIT_WORDS(words);
+    const int in_quad = (x & 3) * words + byte;
+    return tile_offset(x >> 2, row, words, quads) + in_quad / unit_bytes * unit_bytes * quads + in_quad % unit_bytes;
+}
+
+// Gives the pixels of a tile that lie just outside the image what the border shows there. The tile's first pixel is
+// (left, top) of the image.
+INLINE void extend_tile(LOCAL uchar* tile, int left, int top, int width, int height, int border, const int words,
+                        const int quads, const int rows, const int radius_x, const int radius_y, const int threads) {
+    const int above_and_below = top < 0 || top + rows > height ? 2 * radius_y * 4 * quads : 0;
+    const int beside = left < 0 || left + 4 * quads > width ? 2 * radius_x * rows : 0;
+    for (int item = THREAD; item < above_and_below + beside; item += threads) {
+        int x, y;
+        if (item < above_and_below) {
+            const int step = item / (4 * quads) - radius_y;
+            x = left + item % (4 * quads);
+            y = step < 0 ? step : height + step;
+        } else {
+            const int step = (item - above_and_below) / rows - radius_x;
+            x = step < 0 ? step : width + step;
+            y = top + (item - above_and_below) % rows;
+            if (y < 0 || y >= height) continue;
+        }
+        if (x < max(left, -radius_x) || x >= min(left + 4 * quads, width + radius_x)) continue;
+        if (y < top || y >= top + rows) continue;
+        const int shown_x = resolve_border(x, width, border);
+        const int shown_y = resolve_border(y, height, border);
+        for (int byte = 0; byte < words; ++byte) {
+            tile[tile_byte(x - left, y - top, byte, words, quads)] =
+                border == BORDER_CONSTANT ? 0 : tile[tile_byte(shown_x - left, shown_y - top, byte, words, quads)];
+        }
+    }
+}

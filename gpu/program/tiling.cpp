@@ -1,0 +1,207 @@
+#include "gpu/program/tiling.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+namespace pixelbench {
+namespace {
+
+// The cost model counts instruction slots. Its figures are those of an H100, and only their ratios matter.
+constexpr double slots_per_byte = 12;
+constexpr double slots_per_item = 30;
+constexpr int warp = 32;
+/// Local memory a thread may use before fewer threads fit a multiprocessor than hide its latencies.
+constexpr double roomy_bytes_per_thread = 170;
+/// Results that a thread can keep in registers.
+constexpr int most_samples = 48;
+/// Longer straight-line code overflows the instruction cache, and is slow to compile.
+constexpr int most_unrolled_slots = 2600;
+/// OpenCL promises 1024 bytes of kernel arguments.
+constexpr int most_argument_bytes = 1000;
+
+int tune(const char* name, int otherwise) {
+    const char* text = std::getenv(name);
+    return text ? std::atoi(text) : otherwise;
+}
+
+bool fits_arguments(const Pass& pass) {
+    std::size_t bytes = 48 + 24 * pass.inputs.size();
+    for (const Stage& stage : pass.stages) bytes += 4 * stage.values.size() + 16;
+    return bytes <= most_argument_bytes;
+}
+
+/// Values go through local memory if a window reads them, or if several phases would each have to run their window.
+Tiling find_phases(const Pass& pass) {
+    const int count = pass.value_count();
+    const std::vector<Rim> rim = rims(pass);
+    std::vector<std::vector<int>> readers(count);
+    std::vector<bool> is_target(count);
+    is_target.back() = true;
+    for (int value = count - 1; value >= 0; --value) {
+        const bool is_window = value >= pass.input_count() && pass.stage(value).shape == Shape::window;
+        std::ranges::sort(readers[value]);
+        readers[value].erase(std::ranges::unique(readers[value]).begin(), readers[value].end());
+        if (rim[value].windowed || (is_window && readers[value].size() > 1)) is_target[value] = true;
+        if (value < pass.input_count() || is_window) continue;
+        for (const int input : pass.stage(value).inputs) {
+            const std::vector<int> phases = is_target[value] ? std::vector{value} : readers[value];
+            readers[input].insert(readers[input].end(), phases.begin(), phases.end());
+        }
+    }
+
+    Tiling tiling{.phase_of = std::vector<int>(count, -1)};
+    const std::vector<Halo> halo = halos(pass);
+    for (int target = 0; target < count; ++target) {
+        if (!is_target[target]) continue;
+        TilePhase phase{.value = target, .margin_quads = divide_up(halo[target].x, 4), .margin_rows = halo[target].y};
+        for (int value = 0; value <= target; ++value) {
+            if (value == target || std::ranges::binary_search(readers[value], target)) phase.members.push_back(value);
+        }
+        if (target + 1 < count) tiling.phase_of[target] = static_cast<int>(tiling.phases.size());
+        tiling.phases.push_back(phase);
+    }
+    return tiling;
+}
+
+bool evaluates_window(const Pass& pass, const Tiling& tiling, const TilePhase& phase, int value) {
+    return value >= pass.input_count() && !tiling.reads_tile(phase, value) && pass.stage(value).shape == Shape::window;
+}
+
+/// Instruction slots of one thread for one quad of `rows` rows, and the registers that each of those rows takes.
+std::pair<double, int> item_cost(const Pass& pass, const Tiling& tiling, const TilePhase& phase, int rows) {
+    double slots = slots_per_item;
+    int registers = 0;
+    for (const int value : phase.members) {
+        const Format& format = pass.format(value);
+        const double conversion = format.type == PixelType::f32 ? 0.5 : 2;
+        if (value < pass.input_count() || tiling.reads_tile(phase, value)) {
+            slots += rows * (6 + (phase.members.size() > 1 ? 4 * format.channels * conversion : 0));
+            if (!tiling.reads_tile(phase, value)) registers += format.pixel_bytes();
+            continue;
+        }
+        const Stage& stage = pass.stage(value);
+        slots += rows * 4 * (0.55 * stage.arithmetic + 1.5 * conversion * format.channels);
+        if (stage.shape != Shape::window) continue;
+        const Format& input = pass.format(stage.inputs.front());
+        const double line = (4 + 2 * stage.radius_x) * input.channels * (input.type == PixelType::f32 ? 1 : 2.3);
+        // A separable window also runs its first half on the rows of its halo.
+        const double first_half = stage.cpu_parts.empty() ? 0 : 2 * stage.cpu_parts.front().arithmetic;
+        slots += (rows + 2 * stage.radius_y) * line + 2 * stage.radius_y * first_half;
+        registers += 4 * format.channels;
+    }
+    return {slots, registers};
+}
+
+/// Sets the phase's rows per thread, and returns its slots for one tile.
+double divide_phase(const Pass& pass, const Tiling& tiling, TilePhase& phase, const KernelLimits& limits) {
+    double best = INFINITY;
+    // One row or an even number, since some windows share work between pairs of rows.
+    for (int rows = 1; rows <= (limits.unrolls_rows ? tune("PB_ROWS", 12) : 2); rows += std::min(rows, 2)) {
+        const auto [slots, registers] = item_cost(pass, tiling, phase, rows);
+        if (rows > 1 && registers * rows > tune("PB_SAMPLES", most_samples)) break;
+        if (rows > 2 && slots > tune("PB_CODE", most_unrolled_slots)) break;
+        const int items = phase.quads * divide_up(phase.rows, rows);
+        // Threads without an item wait at the barrier: cheaper than working, but not free.
+        const double cost = slots * (0.7 * round_up(items, warp) + 0.3 * round_up(items, tiling.threads));
+        if (cost < best) {
+            best = cost;
+            phase.rows_per_thread = rows;
+        }
+    }
+    return best;
+}
+
+/// Gives each tile a place, reusing those of tiles that no later phase reads.
+void place_tiles(const Pass& pass, Tiling& tiling) {
+    struct Place {
+        int rows = 0;
+        int overhang_quads = 0;
+        int last_phase = 0;
+        int begin = 0;
+        int end = 0;
+    };
+    const int tiles = static_cast<int>(tiling.phases.size()) - 1;
+    std::vector<Place> places(tiles);
+    for (int index = 0; index <= tiles; ++index) {
+        const TilePhase& phase = tiling.phases[index];
+        const int rows = round_up(phase.rows, phase.rows_per_thread);
+        if (index < tiles) places[index].rows = rows;
+        for (const int value : phase.members) {
+            const bool is_window = evaluates_window(pass, tiling, phase, value);
+            if (!is_window && !tiling.reads_tile(phase, value)) continue;
+            const int source = tiling.phase_of[is_window ? pass.stage(value).inputs.front() : value];
+            // Threads compute whole quads and whole runs of rows. What they read for pixels that nobody needs may be
+            // anything, but must lie within the tile's place.
+            Place& place = places[source];
+            const int below = is_window ? pass.stage(value).radius_y : 0;
+            place.rows = std::max(place.rows, tiling.phases[source].margin_rows - phase.margin_rows + rows + below);
+            if (is_window)
+                place.overhang_quads = std::max(place.overhang_quads, divide_up(pass.stage(value).radius_x, 4));
+            place.last_phase = index;
+        }
+    }
+    for (int index = 0; index < tiles; ++index) {
+        TilePhase& phase = tiling.phases[index];
+        Place& place = places[index];
+        const int overhang = 16 * place.overhang_quads;
+        const int bytes =
+            round_up(4 * pass.format(phase.value).pixel_bytes() * phase.quads * place.rows, 16) + 2 * overhang;
+        for (int other = 0; other < index; ++other) {
+            const Place& taken = places[other];
+            if (taken.last_phase < index || taken.end <= place.begin || taken.begin >= place.begin + bytes) continue;
+            place.begin = taken.end;
+            other = -1;
+        }
+        place.end = place.begin + bytes;
+        phase.offset = place.begin + overhang;
+        tiling.local_bytes = std::max(tiling.local_bytes, place.end);
+    }
+}
+
+Tiling lay_out(const Pass& pass, Tiling tiling, int quads, int rows, const KernelLimits& limits) {
+    double slots = 0;
+    double bytes = 0;
+    for (TilePhase& phase : tiling.phases) {
+        phase.quads = quads + 2 * phase.margin_quads;
+        phase.rows = rows + 2 * phase.margin_rows;
+        slots += divide_phase(pass, tiling, phase, limits) + slots_per_item * tiling.threads;
+        for (const int value : phase.members) {
+            if (value >= pass.input_count() || tiling.reads_tile(phase, value)) continue;
+            // Memory moves in 32-byte sectors, and a halo mostly comes from the cache.
+            const int quad_bytes = 4 * pass.format(value).pixel_bytes();
+            const double own = 1.0 * quads * quad_bytes * rows;
+            bytes +=
+                own +
+                0.3 * ((quads * quad_bytes + 2.0 * round_up(phase.margin_quads * quad_bytes, 32)) * phase.rows - own);
+        }
+    }
+    place_tiles(pass, tiling);
+    const double pixels = 4.0 * quads * rows;
+    const double crowding =
+        std::max(1.0, tiling.local_bytes / (tune("PB_ROOMY", roomy_bytes_per_thread) * 1.0 * tiling.threads));
+    tiling.cost = std::hypot(slots / pixels, slots_per_byte * (bytes / pixels + pass.output().pixel_bytes())) *
+                  std::sqrt(crowding);
+    return tiling;
+}
+
+}  // namespace
+
+std::optional<Tiling> choose_tiling(const Pass& pass, const KernelLimits& limits) {
+    if (!fits_arguments(pass)) return std::nullopt;
+    Tiling phases = find_phases(pass);
+    phases.threads = std::min(limits.threads, tune("PB_THREADS", 256));
+    std::optional<Tiling> best;
+    for (const int quads : {32, 64, 16, 8, 4, 2}) {
+        if (tune("PB_QUADS", quads) != quads) continue;
+        for (const int rows : {64, 48, 32, 24, 16, 8, 4}) {
+            if (tune("PB_HEIGHT", rows) != rows) continue;
+            Tiling tiling = lay_out(pass, phases, quads, rows, limits);
+            if (tiling.local_bytes <= limits.local_bytes && (!best || tiling.cost < best->cost))
+                best = std::move(tiling);
+        }
+    }
+    return best;
+}
+
+}  // namespace pixelbench

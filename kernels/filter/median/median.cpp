@@ -1,0 +1,116 @@
+#include <bit>
+
+#include "kernels/filter/median/median.cl.hpp"
+#include "kernels/shared/parameters.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/filter/median/median.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/device/cpu/rows-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixelbench::HWY_NAMESPACE {
+
+/// Batcher's merge of the sorted runs v[0..First) and v[First..First + Second), as in median.cl.
+template <int First, int Second, class Vector>
+HWY_INLINE void merge_runs(Vector* v) {
+    constexpr int padded = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(First, Second))));
+#pragma GCC unroll 8
+    for (int distance = padded; distance > 0; distance /= 2) {
+#pragma GCC unroll 64
+        for (int i = 0; i < First + Second; ++i) {
+            const int block = (i + padded - First) / distance;
+            if (i + distance >= First + Second || (distance == padded ? block != 0 : block % 2 == 0)) continue;
+            const Vector low = hn::Min(v[i], v[i + distance]);
+            v[i + distance] = hn::Max(v[i], v[i + distance]);
+            v[i] = low;
+        }
+    }
+}
+
+/// Merges `Count` sorted runs of `Length` each.
+template <int Count, int Length, class Vector>
+HWY_INLINE void merge_all(Vector* v) {
+    if constexpr (Count > 1) {
+        constexpr int first = static_cast<int>(std::bit_floor(static_cast<unsigned>(Count - 1)));
+        merge_all<first, Length>(v);
+        merge_all<Count - first, Length>(v + first * Length);
+        merge_runs<first * Length, (Count - first) * Length>(v);
+    }
+}
+
+/// On packed rows, where a vector holds four times as many 8-bit samples as it would floats.
+template <class Sample, int Size>
+void median_samples(const RowCall& call) {
+    const hn::CappedTag<Sample, 64 / sizeof(Sample)> tag;
+    const int channels = call.input.channels;
+    const int count = call.count * channels;
+    const Sample* rows[Size];
+    for (int y = 0; y < Size; ++y) rows[y] = reinterpret_cast<const Sample*>(call.rows[y]) - Size / 2 * channels;
+    auto* out = reinterpret_cast<Sample*>(call.output);
+    for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(tag))) {
+        hn::Vec<decltype(tag)> v[Size * Size];
+#pragma GCC unroll 7
+        for (int y = 0; y < Size; ++y) {
+#pragma GCC unroll 7
+            for (int x = 0; x < Size; ++x) v[y * Size + x] = hn::LoadU(tag, rows[y] + i + x * channels);
+            merge_all<Size, 1>(v + y * Size);
+        }
+        merge_all<Size - 1, Size>(v);
+        auto median = v[Size * Size / 2];
+#pragma GCC unroll 7
+        for (int k = 0; k < Size; ++k)
+            median = hn::Min(median, hn::Max(v[Size * Size / 2 - 1 - k], v[(Size - 1) * Size + k]));
+        hn::StoreU(median, tag, out + i);
+    }
+}
+
+void median_row(const RowCall& call) {
+    with_sample_type(call.input.type, [&]<class Sample>(Sample) {
+        constexpr std::array sizes{median_samples<Sample, 3>, median_samples<Sample, 5>, median_samples<Sample, 7>};
+        sizes[call.stage->radius_x - 1](call);
+    });
+}
+
+}  // namespace pixelbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixelbench {
+
+HWY_EXPORT(median_row);
+
+Operation median_operation() {
+    return {.name = "median",
+            .family = "Filter",
+            .help = "The median of a square neighbourhood, for each channel, alpha included.",
+            .parameters = {{.name = "size",
+                            .kind = Kind::integer,
+                            .help = "3, 5 or 7.",
+                            .default_value = 3.0,
+                            .minimum = 3,
+                            .maximum = 7,
+                            .odd = true},
+                           border_parameter()},
+            .level_tolerance = 0,
+            .lower = [](const Arguments& arguments, const std::vector<Format>& inputs) -> std::vector<Stage> {
+                const int size = arguments.integer("size");
+                // Minima and maxima for one sample; each counts as two operations, like a multiply-add.
+                constexpr std::array comparisons{18, 76, 220};
+                return {{.shape = Shape::window,
+                         .output = inputs[0],
+                         .radius_x = size / 2,
+                         .radius_y = size / 2,
+                         .border = border_of(arguments),
+                         .finish = Finish::nothing,
+                         .arithmetic = 2.0 * comparisons.at(size / 2 - 1) * inputs[0].channels,
+                         .source = median_source,
+                         .defines = {{"SIZE", std::to_string(size)}},
+                         .row = ROW_FUNCTION(median_row),
+                         .layout = RowLayout::packed}};
+            }};
+}
+
+}  // namespace pixelbench
+#endif

@@ -1,0 +1,79 @@
+#include "kernels/filter/sobel/sobel.cl.hpp"
+#include "kernels/shared/parameters.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/filter/sobel/sobel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/device/cpu/rows-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixelbench::HWY_NAMESPACE {
+
+template <class Result>
+HWY_INLINE void sobel_planes(const RowCall& call, Result result) {
+    const Floats two = splat(2);
+    for (int channel = 0; channel < call.input.color_channels(); ++channel) {
+        fill_plane(
+            call, channel,
+            [=, top = call.plane(0, channel), middle = call.plane(1, channel), bottom = call.plane(2, channel)](int x) {
+                const auto difference = [x](const float* row) { return load(row + x + 1) - load(row + x - 1); };
+                const auto smooth = [x, two](const float* row) {
+                    return fused(two, load(row + x), load(row + x - 1) + load(row + x + 1));
+                };
+                return result(fused(two, difference(middle), difference(top) + difference(bottom)),
+                              smooth(bottom) - smooth(top));
+            });
+    }
+    pass_alpha(call);
+}
+
+void sobel_row(const RowCall& call, int result) {
+    const bool is_signed = call.input.type == PixelType::f32;
+    switch (result) {
+        case 0: sobel_planes(call, [](Floats gx, Floats gy) { return hn::Abs(gx) + hn::Abs(gy); }); break;
+        case 1: sobel_planes(call, [](Floats gx, Floats gy) { return hn::Sqrt(fused(gx, gx, gy * gy)); }); break;
+        case 2: sobel_planes(call, [=](Floats gx, Floats) { return is_signed ? gx : hn::Abs(gx); }); break;
+        default: sobel_planes(call, [=](Floats, Floats gy) { return is_signed ? gy : hn::Abs(gy); }); break;
+    }
+}
+
+}  // namespace pixelbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixelbench {
+
+HWY_EXPORT(sobel_row);
+
+Operation sobel_operation() {
+    return {.name = "sobel",
+            .family = "Filter",
+            .help = "The 3x3 Sobel gradient of each colour channel.",
+            .parameters = {choice_parameter("output", "x and y are absolute on integer images, and signed on f32.",
+                                            {"magnitude", "x", "y"}),
+                           choice_parameter("norm", "The magnitude as |gx| + |gy|, or as the root of their squares.",
+                                            {"l1", "l2"}),
+                           border_parameter()},
+            .lower = [](const Arguments& arguments, const std::vector<Format>& inputs) -> std::vector<Stage> {
+                const bool is_signed = inputs[0].type == PixelType::f32;
+                // In the order of sobel_row's cases.
+                const std::array results{"fabs(gx) + fabs(gy)", "sqrt(fma(gx, gx, gy * gy))",
+                                         is_signed ? "gx" : "fabs(gx)", is_signed ? "gy" : "fabs(gy)"};
+                int result = arguments.text("norm") == "l1" ? 0 : 1;
+                if (arguments.text("output") != "magnitude") result = arguments.text("output") == "x" ? 2 : 3;
+                return {{.shape = Shape::window,
+                         .output = inputs[0],
+                         .radius_x = 1,
+                         .radius_y = 1,
+                         .border = border_of(arguments),
+                         .finish = result == 1 ? Finish::round_and_saturate : Finish::saturate,
+                         .arithmetic = 13.0 * inputs[0].color_channels(),
+                         .source = sobel_source,
+                         .defines = {{"RESULT", results.at(result)}},
+                         .row = [result](const RowCall& call) { HWY_DYNAMIC_DISPATCH(sobel_row)(call, result); }}};
+            }};
+}
+
+}  // namespace pixelbench
+#endif

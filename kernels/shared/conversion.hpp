@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/graph/stage.hpp"
+
+namespace pixelbench {
+
+/// Rescales an image to the range of `type`, alpha included; a copy if it has that type already.
+Stage convert_stage(const Format& input, PixelType type);
+
+}  // namespace pixelbench

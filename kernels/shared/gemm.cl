@@ -1,0 +1,77 @@
+// c = a times b for a batch of row-major matrices. Work-groups are numbered along c's rows, then down, then by matrix.
+#define GEMM_ARGUMENTS                                                                                 \
+    int m, int n, int k, GLOBAL const float *RESTRICT a, int64 a_offset, int64 a_row, int64 a_batch,   \
+        GLOBAL const float *RESTRICT b, int64 b_offset, int64 b_row, int64 b_batch, GLOBAL float *c,   \
+        int64 c_offset, int64 c_row, int64 c_batch
+
+#define LOCATE_TILE                                                            \
+    const int across = (n + TILE - 1) / TILE, down = (m + TILE - 1) / TILE;    \
+    const int left = GROUP_X % across * TILE, top = GROUP_X / across % down * TILE; \
+    const int index = GROUP_X / across / down;                                 \
+    a += a_offset + index * a_batch, b += b_offset + index * b_batch, c += c_offset + index * c_batch
+
+#if !TILED
+// One thread for each cell of c, which reads its row and its column straight from global memory.
+KERNEL(THREADS) gemm(GEMM_ARGUMENTS) {
+    LOCATE_TILE;
+    const int x = left + THREAD % SIDE, y = top + THREAD / SIDE;
+    if (x >= n || y >= m) return;
+    float sum = 0.0f;
+    for (int i = 0; i < k; ++i) sum = fma(a[y * a_row + i], b[i * b_row + x], sum);
+    c[y * c_row + x] = sum;
+}
+#else
+// SIDE by SIDE threads compute a tile of c, each thread four blocks of 4 by 4 cells in registers. Slices of a
+// (transposed) and b pass through local memory, and the next slice is fetched while this one is multiplied.
+#define DEPTH 8
+#define SHARE (TILE * DEPTH / THREADS)
+#define PADDED (TILE + 4)
+
+INLINE void read_cells(LOCAL const float4* slice, int place, float* cells) {
+    UNROLL for (int block = 0; block < 2; ++block) {
+        const float4 four = slice[place + block * SIDE];
+        cells[4 * block] = four.x, cells[4 * block + 1] = four.y;
+        cells[4 * block + 2] = four.z, cells[4 * block + 3] = four.w;
+    }
+}
+
+KERNEL_TWO_RESIDENT(THREADS) gemm(GEMM_ARGUMENTS) {
+    LOCAL_ARRAY float4 a_slice[DEPTH * PADDED / 4], b_slice[DEPTH * PADDED / 4];
+    LOCATE_TILE;
+    const int column = THREAD % SIDE, row = THREAD / SIDE;
+    // A thread fetches SHARE neighbouring cells of a, and SHARE from one row of b. Cells
+    // beyond m and n go to results that are never stored, so any cell will do for them.
+    const int a_y = THREAD * SHARE / DEPTH, a_x = THREAD * SHARE % DEPTH;
+    const int b_y = THREAD / (TILE / SHARE), b_x = THREAD % (TILE / SHARE);
+    a += min(top + a_y, m - 1) * a_row + a_x;
+    b += b_y * b_row + left + b_x;
+    float sums[8][8], a_next[SHARE], b_next[SHARE];
+    UNROLL for (int i = 0; i < 64; ++i) sums[i / 8][i % 8] = 0.0f;
+
+    for (int start = 0; start < k + DEPTH; start += DEPTH, a += DEPTH, b += DEPTH * b_row) {
+        UNROLL for (int i = 0; i < SHARE; ++i) {
+            a_next[i] = start + a_x + i < k ? a[i] : 0.0f;
+            b_next[i] = start + b_y < k && left + b_x + i * (TILE / SHARE) < n ? b[i * (TILE / SHARE)] : 0.0f;
+        }
+        if (start > 0) {
+            UNROLL for (int depth = 0; depth < DEPTH; ++depth) {
+                float a_cells[8], b_cells[8];
+                read_cells(a_slice + depth * PADDED / 4, row, a_cells);
+                read_cells(b_slice + depth * PADDED / 4, column, b_cells);
+                UNROLL for (int i = 0; i < 64; ++i) sums[i / 8][i % 8] = fma(a_cells[i / 8], b_cells[i % 8], sums[i / 8][i % 8]);
+            }
+        }
+        BARRIER();
+        UNROLL for (int i = 0; i < SHARE; ++i) {
+            ((LOCAL float*)a_slice)[(a_x + i) * PADDED + a_y] = a_next[i];
+            ((LOCAL float*)b_slice)[b_y * PADDED + b_x + i * (TILE / SHARE)] = b_next[i];
+        }
+        BARRIER();
+    }
+    UNROLL for (int i = 0; i < 64; ++i) {
+        const int y = top + 4 * row + i / 8 % 4 + i / 32 * (TILE / 2);
+        const int x = left + 4 * column + i % 4 + i % 8 / 4 * (TILE / 2);
+        if (y < m && x < n) c[y * c_row + x] = sums[i / 8][i % 8];
+    }
+}
+#endif

@@ -1,0 +1,180 @@
+#include "kernels/shared/linear.hpp"
+
+#include <string>
+
+#include "kernels/shared/conclude.cl.hpp"
+#include "kernels/shared/dense.cl.hpp"
+#include "kernels/shared/separable.cl.hpp"
+
+#ifndef PIXELBENCH_LINEAR_SUM
+#define PIXELBENCH_LINEAR_SUM
+namespace pixelbench {
+
+/// One weighted sum, as both bodies see it.
+struct LinearSum {
+    int taps_x = 1;
+    int taps_y = 1;
+    /// The channels that are summed; one after them is passed through.
+    int filtered = 0;
+    bool premultiplies = false;
+    bool unpremultiplies = false;
+    bool scaled = false;
+};
+
+}  // namespace pixelbench
+#endif
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/shared/linear.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/device/cpu/rows-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixelbench::HWY_NAMESPACE {
+
+/// Four vectors at a time hide the latency of the multiply-adds.
+constexpr int together = 4;
+
+template <bool Premultiplied>
+HWY_INLINE void sum_taps(const RowCall& call, const LinearSum& sum, const float* weights, std::ptrdiff_t start,
+                         std::ptrdiff_t to_alpha, Floats (&totals)[together]) {
+#pragma GCC unroll together
+    for (Floats& total : totals) total = hn::Zero(floats);
+    const auto add = [&](const float* samples, float weight) {
+#pragma GCC unroll together
+        for (int i = 0; i < together; ++i) {
+            const Floats sample = load(samples + i * lanes);
+            totals[i] =
+                fused(Premultiplied ? sample * load(samples + to_alpha + i * lanes) : sample, splat(weight), totals[i]);
+        }
+    };
+    if (sum.taps_x == 1) {
+        for (int y = 0; y < sum.taps_y; ++y) add(call.plane(y, 0) + start, weights[y]);
+        return;
+    }
+    for (int y = 0; y < sum.taps_y; ++y) {
+        const float* row = call.plane(y, 0) + start;
+        for (int x = 0; x < sum.taps_x; ++x) add(row + x, *weights++);
+    }
+}
+
+void linear_row(const RowCall& given, const LinearSum& given_sum) {
+    // Copies, which the compiler need not read again after every store.
+    const RowCall call = given;
+    const LinearSum sum = given_sum;
+    const Stage& stage = *call.stage;
+    const float* weights = stage.table.empty() ? &stage.values[2] : stage.table.data();
+    const Floats scale = splat(stage.values[0]);
+    const Floats offset = splat(stage.values[1]);
+    const Finisher finisher(call);
+    const int last = call.input.channels - 1;
+    const int radius = stage.radius_x;
+    for (int channel = 0; channel < sum.filtered; ++channel) {
+        float* out = call.output_plane(channel);
+        const std::ptrdiff_t to_alpha = (last - channel) * call.plane_stride;
+        for (int x = 0; x < call.count; x += together * lanes) {
+            const std::ptrdiff_t start = channel * call.plane_stride + x - radius;
+            Floats totals[together];
+            if (sum.premultiplies && channel < last) {
+                sum_taps<true>(call, sum, weights, start, to_alpha, totals);
+            } else {
+                sum_taps<false>(call, sum, weights, start, 0, totals);
+            }
+            if (sum.unpremultiplies && channel < last) {
+                Floats alphas[together];
+                sum_taps<false>(call, sum, weights, start + to_alpha, 0, alphas);
+#pragma GCC unroll together
+                for (int i = 0; i < together; ++i)
+                    totals[i] = hn::IfThenElseZero(hn::Abs(alphas[i]) > splat(1e-30F), totals[i] / alphas[i]);
+            }
+#pragma GCC unroll together
+            for (int i = 0; i < together; ++i)
+                finisher.store(sum.scaled ? fused(totals[i], scale, offset) : totals[i], out + x + i * lanes);
+        }
+    }
+    if (sum.filtered == last) pass_alpha(call);
+}
+
+}  // namespace pixelbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixelbench {
+
+HWY_EXPORT(linear_row);
+
+namespace {
+
+/// Up to here both halves of a separable kernel fit a GPU thread's registers.
+constexpr std::size_t most_taps_in_registers = 9;
+/// Up to here weights are kernel arguments, and the loops over them are unrolled.
+constexpr std::size_t most_weights_as_values = 81;
+
+LinearSum whole_sum(const Format& input, std::size_t taps_x, std::size_t taps_y, const LinearFilter& filter) {
+    const bool weighted = input.has_alpha() && filter.alpha == Alpha::weighted;
+    return {static_cast<int>(taps_x),
+            static_cast<int>(taps_y),
+            weighted ? input.channels : input.color_channels(),
+            weighted,
+            weighted,
+            !filter.averages};
+}
+
+Stage sum_stage(const Format& output, const LinearSum& sum, const std::vector<double>& weights,
+                const LinearFilter& filter) {
+    static const std::string source = std::string(conclude_source) + std::string(dense_source);
+    const bool in_table = weights.size() > most_weights_as_values;
+    const auto number = [](int value) { return std::to_string(value); };
+    // Rounding errors cannot add up to half of an 8-bit level.
+    const bool stays_in_range = filter.averages && output.type == PixelType::u8;
+    Stage stage{.shape = Shape::window,
+                .output = output,
+                .radius_x = sum.taps_x / 2,
+                .radius_y = sum.taps_y / 2,
+                .border = filter.border,
+                .finish = stays_in_range ? Finish::round : Finish::round_and_saturate,
+                .arithmetic = 2.0 * static_cast<double>(weights.size()) * sum.filtered,
+                .values = {filter.scale, filter.offset},
+                .source = source,
+                .defines = {{"TAPS_X", number(sum.taps_x)},
+                            {"TAPS_Y", number(sum.taps_y)},
+                            {"FILTERED", number(sum.filtered)},
+                            {"PREMULTIPLY", number(sum.premultiplies)},
+                            {"UNPREMULTIPLY", number(sum.unpremultiplies)},
+                            {"SCALED", number(sum.scaled)},
+                            {"WEIGHTS", in_table ? "table" : "(values + 2)"},
+                            {"EACH_LINE", in_table ? "_Pragma(\"unroll 1\")" : "UNROLL"}},
+                .row = [sum](const RowCall& call) { HWY_DYNAMIC_DISPATCH(linear_row)(call, sum); }};
+    std::vector<float>& numbers = in_table ? stage.table : stage.values;
+    for (const double weight : weights) numbers.push_back(static_cast<float>(weight));
+    return stage;
+}
+
+}  // namespace
+
+Stage dense_stage(const Format& input, const Matrix& kernel, const LinearFilter& filter) {
+    return sum_stage(input, whole_sum(input, kernel.columns, kernel.rows, filter), kernel.cells, filter);
+}
+
+std::vector<Stage> separable_stages(const Format& input, const std::vector<double>& row,
+                                    const std::vector<double>& column, const LinearFilter& filter) {
+    const LinearSum both = whole_sum(input, row.size(), column.size(), filter);
+    std::vector<Stage> halves{
+        sum_stage(input.with(PixelType::f32), {both.taps_x, 1, both.filtered, both.premultiplies, false, false}, row,
+                  filter),
+        sum_stage(input, {1, both.taps_y, both.filtered, false, both.unpremultiplies, both.scaled}, column, filter)};
+    if (std::max(row.size(), column.size()) > most_taps_in_registers) return halves;
+
+    static const std::string source = std::string(conclude_source) + std::string(separable_source);
+    std::vector<double> weights = row;
+    weights.insert(weights.end(), column.begin(), column.end());
+    Stage stage = sum_stage(input, both, weights, filter);
+    stage.source = source;
+    stage.row = nullptr;
+    stage.cpu_parts = std::move(halves);
+    return {std::move(stage)};
+}
+
+}  // namespace pixelbench
+#endif
