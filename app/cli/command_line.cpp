@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 
@@ -53,6 +54,20 @@ std::string version_text() {
     std::string text = fmt::format("pixelbench {}\nback ends: cpu", program_version());
     for (const Backend& backend : gpu_backends()) text += ", " + backend.name;
     return text;
+}
+
+/// As "64M" or "1.5GiB", in powers of 1024.
+std::size_t parse_memory_limit(const std::string& text) {
+    std::string size = lower_case(text);
+    for (const char letter : {'b', 'i'}) {
+        if (size.ends_with(letter)) size.pop_back();
+    }
+    const std::size_t unit = size.empty() ? std::string_view::npos : std::string_view("kmgt").find(size.back());
+    if (unit != std::string_view::npos) size.pop_back();
+    const double scale = unit == std::string_view::npos ? 1 : std::pow(1024, unit + 1);
+    const double bytes = parse_number(size).value_or(0) * scale;
+    if (bytes >= 1 && bytes < 1e18) return static_cast<std::size_t>(bytes);
+    throw UsageError(fmt::format("--memory-limit takes a size such as 64M or 2G, not {}", in_quotes(text)));
 }
 
 /// The items of comma lists, each once and in lower case.
@@ -167,8 +182,8 @@ void add_run(CLI::App& app, Options& options) {
                    "The file for one output node (repeatable)");
     command.add_option("--format", options.output.format, "The ending of files put in a folder")->type_name("EXT");
     command.add_flag("--skip-existing", options.skip_existing, "Leave outputs that exist as they are");
-    command.add_option("--memory-limit", options.configuration.memory_limit, "Memory that each GPU may use, as 64M")
-        ->transform(CLI::AsSizeValue(false).description(""))
+    const auto limit = [&](const std::string& size) { options.configuration.memory_limit = parse_memory_limit(size); };
+    command.add_option_function<std::string>("--memory-limit", limit, "Memory that each GPU may use, as 64M")
         ->type_name("SIZE");
     command.callback(
         [&] { run_command(options.pipeline, options.output, configuration_of(options), options.skip_existing); });

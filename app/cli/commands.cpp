@@ -141,8 +141,8 @@ void ops_command(const std::string& name, Listing listing) {
 void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
                  bool skip_existing) {
     Engine engine = make_engine();
-    const Job job = plan_job(request, engine.catalogue);
-    Paths outputs = plan_outputs(output, job);
+    const Assignment assignment = plan_assignment(request, engine.catalogue);
+    Paths outputs = plan_outputs(output, assignment);
     if (names_a_folder(output)) {
         std::error_code error;
         fs::create_directories(output.output, error);
@@ -154,34 +154,35 @@ void run_command(const PipelineRequest& request, const OutputRequest& output, co
         paths.push_back(path);
         if (!skip_existing || !fs::exists(path)) wanted.push_back(id);
     }
-    check_outputs(paths, job.files);
+    check_outputs(paths, assignment.files);
     if (wanted.empty()) return;
 
-    const std::vector<std::string> inputs = job.pipeline.ids_of(input_operation);
+    const std::vector<std::string> inputs = assignment.pipeline.ids_of(input_operation);
     Images sources;
     std::map<std::string, ImageMetadata> metadata;
     for (const std::string& id : inputs) {
-        ImageFile file = load_and_tell(job.sources.at(id));
+        ImageFile file = load_and_tell(assignment.sources.at(id));
         sources.emplace(id, std::move(file.image));
         metadata.emplace(id, std::move(file.metadata));
     }
     const Outcome outcome = with_progress([&](const Progress& progress) {
-        return run_pipeline(engine, job.pipeline, sources, configuration, wanted, progress);
+        return run_pipeline(engine, assignment.pipeline, sources, configuration, wanted, progress);
     });
     for (const std::string& warning : outcome.warnings) spdlog::warn("{}", printable(warning));
     for (const std::string& id : wanted) {
-        const auto origin = std::ranges::find_if(inputs, [&](const auto& in) { return reaches(job.pipeline, in, id); });
+        const auto origin =
+            std::ranges::find_if(inputs, [&](const auto& in) { return reaches(assignment.pipeline, in, id); });
         tell(outputs.at(id), save_image(outputs.at(id), outcome.images.at(id), metadata.at(*origin)));
     }
 }
 
 void bench_command(const PipelineRequest& request, BenchOptions options, const ReportRequest& reports) {
     Engine engine = make_engine();
-    const Job job = plan_job(request, engine.catalogue);
-    check_reports(reports, job.files);
+    const Assignment assignment = plan_assignment(request, engine.catalogue);
+    check_reports(reports, assignment.files);
     std::vector<BenchInput> inputs;
-    for (const std::string& id : job.pipeline.ids_of(input_operation)) {
-        const std::string& source = job.sources.at(id);
+    for (const std::string& id : assignment.pipeline.ids_of(input_operation)) {
+        const std::string& source = assignment.sources.at(id);
         if (options.encode_as.empty()) options.encode_as = encoding_for(source);
         const Stopwatch decoding;
         Image image = load_and_tell(source).image;
@@ -190,8 +191,9 @@ void bench_command(const PipelineRequest& request, BenchOptions options, const R
                           .image = std::move(image),
                           .decode_ms = is_noise(source) ? 0 : decoding.elapsed_ms()});
     }
-    deliver(with_progress(
-                [&](const Progress& progress) { return benchmark(engine, job.pipeline, inputs, options, progress); }),
+    deliver(with_progress([&](const Progress& progress) {
+                return benchmark(engine, assignment.pipeline, inputs, options, progress);
+            }),
             reports);
 }
 

@@ -96,10 +96,11 @@ std::string ending_from(const std::string& format) {
 }
 
 /// After the first input that is a file, and after the node where there is none or the pipeline has several outputs.
-std::string file_name_for(const std::string& id, bool one_of_several, const std::string& format, const Job& job) {
+std::string file_name_for(const std::string& id, bool one_of_several, const std::string& format,
+                          const Assignment& assignment) {
     fs::path model;
-    for (const std::string& input : job.pipeline.ids_of(input_operation)) {
-        if (model.empty() && !is_noise(job.sources.at(input))) model = job.sources.at(input);
+    for (const std::string& input : assignment.pipeline.ids_of(input_operation)) {
+        if (model.empty() && !is_noise(assignment.sources.at(input))) model = assignment.sources.at(input);
     }
     std::string name = model.stem().string();
     if (name.empty() || one_of_several) name += (name.empty() ? "" : "-") + id;
@@ -112,26 +113,26 @@ std::string file_name_for(const std::string& id, bool one_of_several, const std:
 
 }  // namespace
 
-Job plan_job(const PipelineRequest& request, const Catalogue& catalogue) {
-    Job job;
+Assignment plan_assignment(const PipelineRequest& request, const Catalogue& catalogue) {
+    Assignment assignment;
     if (request.pipeline.empty() == request.chain.empty()) {
         throw UsageError(
             fmt::format("give one pipeline: -p FILE, -p PRESET ({}) or -e CHAIN", fmt::join(preset_names(), ", ")));
     }
     if (!request.chain.empty()) {
-        job.pipeline = parse_chain(request.chain, catalogue);
+        assignment.pipeline = parse_chain(request.chain, catalogue);
     } else if (names_a_file(request.pipeline)) {
-        job.pipeline = read_pipeline(request.pipeline);
-        job.files.push_back(request.pipeline);
-        anchor_sources(job.pipeline, fs::path(request.pipeline).parent_path());
+        assignment.pipeline = read_pipeline(request.pipeline);
+        assignment.files.push_back(request.pipeline);
+        anchor_sources(assignment.pipeline, fs::path(request.pipeline).parent_path());
     } else {
-        job.pipeline = load_preset(request.pipeline);
+        assignment.pipeline = load_preset(request.pipeline);
     }
-    for (const std::string& setting : request.settings) apply_setting(job.pipeline, setting, catalogue);
-    check(job.pipeline, catalogue);
-    job.sources = plan_sources(request, job.pipeline);
-    for (const auto& [id, source] : job.sources) job.files.push_back(source);
-    return job;
+    for (const std::string& setting : request.settings) apply_setting(assignment.pipeline, setting, catalogue);
+    check(assignment.pipeline, catalogue);
+    assignment.sources = plan_sources(request, assignment.pipeline);
+    for (const auto& [id, source] : assignment.sources) assignment.files.push_back(source);
+    return assignment;
 }
 
 bool names_a_folder(const OutputRequest& request) {
@@ -140,8 +141,8 @@ bool names_a_folder(const OutputRequest& request) {
     return request.output.ends_with('/') || ending_given_apart || is_folder(request.output);
 }
 
-Paths plan_outputs(const OutputRequest& request, const Job& job) {
-    std::vector<std::string> open = job.pipeline.ids_of(output_operation);
+Paths plan_outputs(const OutputRequest& request, const Assignment& assignment) {
+    std::vector<std::string> open = assignment.pipeline.ids_of(output_operation);
     const bool several = open.size() > 1;
     Paths outputs = take_named(request.named_outputs, output_operation, open);
     if (request.output.empty()) {
@@ -150,7 +151,7 @@ Paths plan_outputs(const OutputRequest& request, const Job& job) {
         throw UsageError(fmt::format("no output node is left for {}", in_quotes(request.output)));
     } else if (names_a_folder(request)) {
         for (const std::string& id : open) {
-            outputs.emplace(id, fs::path(request.output) / file_name_for(id, several, request.format, job));
+            outputs.emplace(id, fs::path(request.output) / file_name_for(id, several, request.format, assignment));
         }
     } else if (open.size() > 1) {
         throw UsageError(fmt::format("the pipeline has several outputs ({}); give -o FOLDER/, or each as --out ID=PATH",

@@ -35,23 +35,23 @@ struct OutputRequest {
 /// By node id.
 using Paths = std::map<std::string, std::string>;
 
-struct Job {
+struct Assignment {
     /// Checked.
     Pipeline pipeline;
     /// For every input node, a file or noise.
     Paths sources;
-    /// All that the job reads, which it must not overwrite.
+    /// All that the assignment reads, which it must not overwrite.
     std::vector<std::string> files;
 };
 
 /// Throws UsageError.
-Job plan_job(const PipelineRequest& request, const Catalogue& catalogue);
+Assignment plan_assignment(const PipelineRequest& request, const Catalogue& catalogue);
 
 /// Whether `output` is a folder, or one that is yet to be made.
 bool names_a_folder(const OutputRequest& request);
 
 /// For each output node that is asked for, its file. Throws UsageError.
-Paths plan_outputs(const OutputRequest& request, const Job& job);
+Paths plan_outputs(const OutputRequest& request, const Assignment& assignment);
 
 /// So that long work does not end in a failure that could be foreseen. Throws UsageError if an output is among the
 /// `inputs` or is named twice, and Error if its folder is missing or closed.

@@ -19,6 +19,8 @@ using namespace std::string_view_literals;
 using vips::VImage;
 using vips::VSource;
 
+constexpr const char* unsupported_depth = "its bit depth is not supported; save it with 8, 16 or 32 bits a sample";
+
 struct Signature {
     std::string_view format;
     std::string_view bytes;
@@ -157,8 +159,8 @@ VImage in_our_terms(VImage image, ImageFile& file) {
 
     const VipsBandFormat type = image.format();
     if (type == VIPS_FORMAT_UCHAR || type == VIPS_FORMAT_USHORT || type == VIPS_FORMAT_FLOAT) return image;
-    if (vips_band_format_iscomplex(type) != 0) throw Error("complex samples are not supported");
-    const double white = type == VIPS_FORMAT_DOUBLE ? 1 : vips_image_get_format_max(type);
+    if (vips_band_format_isint(type) == 0) throw Error(unsupported_depth);
+    const double white = vips_image_get_format_max(type);
     file.notes.push_back(
         fmt::format("its {}-bit samples became f32, with {} as 1", vips_format_sizeof(type) * 8, white));
     return (image / white).cast(VIPS_FORMAT_FLOAT);
@@ -214,8 +216,8 @@ ImageFile read_source(const std::string& origin, Open open) {
         return decode(source, signature);
     } catch (const vips::VError& error) {
         const std::string detail = take_cause(error);
-        cause = detail.find("whole number of bytes") != std::string::npos
-                    ? "its bit depth is not supported; save it with 8, 16 or 32 bits a sample"
+        cause = detail.ends_with("not a whole number of bytes") || detail == "samples out of range"
+                    ? unsupported_depth
                     : fmt::format("the {} file is cut off, damaged or of an unsupported kind ({})", format, detail);
     } catch (const Error& error) {
         cause = error.what();
