@@ -1,0 +1,2 @@
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp libtiff-4)
+pixelbench_test_program(core_tests pixelbench_core PkgConfig::VIPS GTest::gtest_main)
