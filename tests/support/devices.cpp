@@ -1,0 +1,71 @@
+#include "tests/support/devices.hpp"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "core/image/difference.hpp"
+#include "gpu/backends.hpp"
+#include "kernels/catalogue.hpp"
+
+namespace pixelbench {
+namespace {
+
+/// A level other than black or white as an integer, and NaN as a float.
+constexpr std::uint32_t poison = 0x7fc5a7d3;
+
+void poison_slot(const Slot& slot) {
+    const Memory& memory = *slot.buffer.memory;
+    std::vector<std::uint32_t> words(divide_up<std::size_t>(slot.bytes, 4), poison);
+    if (memory.host != nullptr) {
+        std::memcpy(memory.host, words.data(), slot.bytes);
+        return;
+    }
+    const Memory pattern{slot.bytes, reinterpret_cast<std::byte*>(words.data())};
+    slot.device->queues()->upload(0, {&pattern, 0, &memory, 0, slot.bytes, true});
+}
+
+}  // namespace
+
+Engine& test_engine() {
+    static Engine* engine = new Engine{make_catalogue(), DeviceList(gpu_backends())};
+    return *engine;
+}
+
+void OnEachDevice::SetUp() {
+    try {
+        RecordProperty("device", device().info().name);
+    } catch (const Error& error) {
+        GTEST_SKIP() << error.what();
+    }
+}
+
+Images run_poisoned(const Pipeline& pipeline, const Images& sources, const Configuration& configuration) {
+    Job job(test_engine().devices, make_plan(test_engine(), pipeline, formats_of(sources), configuration),
+            configuration);
+    job.allocate();
+    for (const Slot& slot : job.script().slots.all()) {
+        if (slot.source < 0) poison_slot(slot);
+    }
+    job.load(sources);
+    job.run();
+    Images results = job.results();
+    for (auto& result : results) result.second = result.second.clone();
+    return results;
+}
+
+testing::AssertionResult same_pixels(const Image& expected, const Image& actual) {
+    if (expected.format() != actual.format()) {
+        return testing::AssertionFailure()
+               << describe(actual.format()) << " instead of " << describe(expected.format());
+    }
+    const Difference found = difference(expected, actual);
+    if (found.differing_pixels == 0) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << found.differing_pixels << " pixels of " << describe(actual.format())
+                                       << " differ, by up to " << found.largest;
+}
+
+bool thorough() {
+    return std::getenv("PIXELBENCH_THOROUGH") != nullptr;
+}
+
+}  // namespace pixelbench
