@@ -1,0 +1,135 @@
+#include <gmock/gmock.h>
+
+#include "tests/engine/pipelines.hpp"
+
+namespace pixelbench {
+namespace {
+
+using testing::HasSubstr;
+using Transfers = OnEachDevice;
+
+/// Branches, two outputs, a wrapping window, a step on the CPU between two on the device, and a whole-image node.
+std::vector<Pipeline> transfer_pipelines() {
+    Pipeline two_outputs = diamond("border=wrap");
+    two_outputs.nodes.push_back({"side", "output", {"gray"}});
+    return {chain(edges_chain), two_outputs, diamond("device=cpu"), diamond("", "device=cpu"),
+            chain("rgb2gray | gaussian size=5 | dct block=8 variant=naive | dct block=8 inverse=true variant=naive | "
+                  "convert to=u8 | sobel")};
+}
+
+bool offers(const Device& device, Transfer transfer) {
+    return std::ranges::count(device.info().transfers, transfer) > 0;
+}
+
+TEST_P(Transfers, AllModesAndSchedulesGiveTheSamePixels) {
+    const Images sources = noise_source(203, 157);
+    for (const Pipeline& pipeline : transfer_pipelines()) {
+        const Images expected = run_poisoned(pipeline, sources, {"cpu"});
+        for (const Transfer transfer : device().info().transfers) {
+            for (const Schedule schedule : all_schedules) {
+                SCOPED_TRACE(pipeline.nodes[2].id + " " + std::string(name_of(transfer)) + " " +
+                             std::string(name_of(schedule)));
+                expect_same_images(expected, run_poisoned(pipeline, sources, {GetParam(), schedule, transfer, 3}));
+            }
+        }
+    }
+}
+
+TEST_P(Transfers, AJobRunsAgainOnNewInputWithAndWithoutThePool) {
+    const Pipeline pipeline = diamond("device=cpu");
+    for (const Transfer transfer : device().info().transfers) {
+        for (const bool pool : {true, false}) {
+            const Configuration configuration{.device = GetParam(), .transfer = transfer, .pool = pool};
+            Job job(test_engine().devices,
+                    make_plan(test_engine(), pipeline, formats_of(noise_source(99, 70)), configuration), configuration);
+            job.allocate();
+            for (const int seed : {1, 2}) {
+                const Images sources{{"in", noise_image({99, 70, 3, PixelType::u8}, seed)}};
+                job.load(sources);
+                job.run(Job::Mode::measured);
+                const int allocations = device().counters().allocations;
+                job.run(Job::Mode::measured);
+                EXPECT_EQ(device().counters().allocations == allocations, pool) << name_of(transfer);
+                expect_same_images(run_poisoned(pipeline, sources, {"cpu"}), job.results());
+            }
+        }
+    }
+}
+
+TEST_P(Transfers, AModeThatTheDeviceLacksIsRefused) {
+    for (const Transfer transfer : all_transfers) {
+        const auto run = [&] {
+            run_pipeline(test_engine(), chain("rgb2gray"), noise_source(8, 8),
+                         {.device = GetParam(), .transfer = transfer});
+        };
+        if (offers(device(), transfer)) {
+            EXPECT_NO_THROW(run());
+        } else {
+            EXPECT_THROW(run(), UnsupportedTransfer);
+        }
+    }
+}
+
+TEST_P(Transfers, AWholeImageNodeSaysThatItEndsTheOverlap) {
+    const Outcome outcome = run_pipeline(test_engine(), transfer_pipelines()[1], noise_source(64, 64),
+                                         {.device = GetParam(), .transfer = Transfer::streams});
+    EXPECT_THAT(outcome.warnings,
+                testing::ElementsAre(testing::AllOf(HasSubstr("'blur'"), HasSubstr("ends the overlap"))));
+}
+
+TEST_P(Transfers, AnImageBeyondTheMemoryLimitRunsInStrips) {
+    const Images sources = noise_source(640, 999);
+    constexpr std::size_t limit = 200'000;
+    for (const Pipeline& pipeline : {chain(edges_chain), diamond()}) {
+        for (const Transfer transfer : {Transfer::pageable, Transfer::pinned, Transfer::streams}) {
+            for (const Schedule schedule : all_schedules) {
+                const Configuration configuration{
+                    .device = GetParam(), .schedule = schedule, .transfer = transfer, .memory_limit = limit};
+                const Job job(test_engine().devices,
+                              make_plan(test_engine(), pipeline, formats_of(sources), configuration), configuration);
+                EXPECT_LE(job.script().slots.device_bytes(device()), limit);
+                expect_same_images(run_poisoned(pipeline, sources, {"cpu"}),
+                                   run_poisoned(pipeline, sources, configuration));
+            }
+        }
+    }
+    EXPECT_THAT(
+        [&] {
+            run_pipeline(test_engine(), chain("rgb2gray | dct variant=naive"), sources,
+                         {.device = GetParam(), .memory_limit = limit});
+        },
+        testing::ThrowsMessage<Error>(
+            testing::AllOf(HasSubstr("node 'dct' needs"), HasSubstr("0.2 MB are available"))));
+}
+
+TEST_P(Transfers, VeryThinImagesWork) {
+    for (const Images& sources : {noise_source(1, 1'000'000), noise_source(1'000'000, 1)}) {
+        expect_same_images(run_poisoned(chain(edges_chain), sources, {"cpu", Schedule::resident}),
+                           run_poisoned(chain(edges_chain), sources, {GetParam()}));
+    }
+}
+
+TEST_P(Transfers, NewValuesSizesAndBordersCompileNothing) {
+    run_pipeline(test_engine(), chain(edges_chain), noise_source(64, 64), {GetParam()});
+    const int compilations = device().counters().compilations;
+    run_pipeline(test_engine(),
+                 chain("rgb2gray weights=bt709 | gaussian size=5 sigma=2 border=reflect | sobel | threshold level=9"),
+                 noise_source(333, 21), {GetParam()});
+    EXPECT_EQ(device().counters().compilations, compilations);
+}
+
+ON_DEVICES(Transfers, "opencl", "cuda");
+
+TEST(MixedApis, CudaAndOpenClHandImagesToEachOther) {
+    DeviceList& devices = test_engine().devices;
+    if (!devices.unavailable().empty()) GTEST_SKIP() << devices.unavailable().front().reason;
+    const Images sources = noise_source(203, 157);
+    for (const Transfer transfer : devices.at("opencl").info().transfers) {
+        SCOPED_TRACE(name_of(transfer));
+        expect_same_images(run_poisoned(diamond(), sources, {"cpu"}),
+                           run_poisoned(diamond("device=opencl"), sources, {.device = "cuda", .transfer = transfer}));
+    }
+}
+
+}  // namespace
+}  // namespace pixelbench
