@@ -9,6 +9,7 @@
 #include <QtEndian>
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <fstream>
@@ -58,16 +59,39 @@ bool is_bmp(const std::filesystem::path& path) {
     return file.get() == 'B' && file.get() == 'M';
 }
 
-/// Qt reads a BMP file that ends early without complaint.
-bool bmp_is_whole(const QByteArray& bytes, QSize size) {
-    const auto word = [&](qsizetype at) -> std::int64_t {
-        return at + 4 <= bytes.size() ? qFromLittleEndian<quint32>(bytes.constData() + at) : 0;
+/// What Qt does not tell of a BMP file.
+struct BmpLayout {
+    /// The least that the file must have. Qt reads one that ends early without complaint.
+    std::int64_t bytes = 0;
+    /// Of red, green and blue.
+    std::array<int, 3> bits{8, 8, 8};
+};
+
+BmpLayout layout_of(const QByteArray& file, QSize size) {
+    const auto word = [&](qsizetype at) -> std::uint32_t {
+        return at + 4 <= file.size() ? qFromLittleEndian<quint32>(file.constData() + at) : 0;
     };
     const bool os2_header = word(14) == 12;
-    const bool run_lengths = !os2_header && (word(30) == 1 || word(30) == 2);
-    const std::int64_t bits = word(os2_header ? 22 : 26) >> 16;
-    const std::int64_t row_bytes = divide_up<std::int64_t>(size.width() * bits, 32) * 4;
-    return word(10) + (run_lengths ? word(34) : row_bytes * size.height()) <= bytes.size();
+    const std::uint32_t compression = os2_header ? 0 : word(30);
+    const bool run_lengths = compression == 1 || compression == 2;
+    const bool masks = compression == 3;
+    const std::int64_t pixel_bits = word(os2_header ? 22 : 26) >> 16U;
+    const std::int64_t row_bytes = divide_up<std::int64_t>(size.width() * pixel_bits, 32) * 4;
+    BmpLayout layout{.bytes = word(10) + (run_lengths ? word(34) : row_bytes * size.height())};
+    if (pixel_bits == 16) layout.bits = {5, 5, 5};
+    if (masks) layout.bits = {std::popcount(word(54)), std::popcount(word(58)), std::popcount(word(62))};
+    return layout;
+}
+
+/// Qt only shifts a channel of fewer than eight bits, which makes white 248.
+void stretch_channel(const Image& image, int channel, int bits) {
+    if (bits < 1 || bits > 7) return;
+    for (int y = 0; y < image.format().height; ++y) {
+        for (int x = 0; x < image.format().width; ++x) {
+            const int level = static_cast<int>(image.at(x, y, channel)) >> (8 - bits);
+            image.set(x, y, channel, std::round(level * 255.0 / ((1 << bits) - 1)));
+        }
+    }
 }
 
 Image decode_bmp(const std::string& file) {
@@ -77,10 +101,10 @@ Image decode_bmp(const std::string& file) {
     reader.setAutoDetectImageFormat(false);
     // The limits are ours.
     QImageReader::setAllocationLimit(0);
-    if (reader.size().isValid()) {
-        check_size(reader.size().width(), reader.size().height());
-        if (!bmp_is_whole(bytes, reader.size())) throw Error("the file is cut off");
-    }
+    const QSize size = reader.size();
+    if (size.isValid()) check_size(size.width(), size.height());
+    const BmpLayout layout = layout_of(bytes, size);
+    if (layout.bytes > bytes.size()) throw Error("the file is cut off");
     QImage picture = reader.read();
     if (picture.isNull()) throw Error("the BMP file is cut off, damaged or of an unsupported kind");
     if (picture.hasAlphaChannel()) {
@@ -93,6 +117,8 @@ Image decode_bmp(const std::string& file) {
     for (int y = 0; y < picture.height(); ++y) {
         std::memcpy(image.row(y), picture.constScanLine(y), image.format().row_bytes());
     }
+    for (int channel = 0; channel < image.format().color_channels(); ++channel)
+        stretch_channel(image, channel, layout.bits[channel]);
     return image;
 }
 

@@ -139,15 +139,26 @@ VImage corrected(const VImage& image, std::string_view format, const VSource& so
     return image;
 }
 
+VImage rgb_from_cmyk(const VImage& image) {
+    if (image.get_typeof(VIPS_META_ICC_NAME) != 0) {
+        const int depth = image.format() == VIPS_FORMAT_UCHAR ? 8 : 16;
+        return image.icc_transform("srgb", VImage::option()->set("embedded", true)->set("depth", depth));
+    }
+    // Without a profile the inks are taken as ideal, as most programs write them; a press's profile would dull them.
+    const bool whole = vips_band_format_isint(image.format()) != 0;
+    const double white = whole ? vips_image_get_format_max(image.format()) : 1;
+    const VImage light = (white - image.extract_band(0, VImage::option()->set("n", 3))) * (white - image[3]);
+    const VImage rgb = light.linear(1 / white, whole ? 0.5 : 0).cast(image.format());
+    return image.bands() > 4 ? rgb.bandjoin(image[4]) : rgb;
+}
+
 /// As grey or RGB, in one of our three types.
 VImage in_our_terms(VImage image, ImageFile& file) {
     const VipsInterpretation space = image.interpretation();
     if (space == VIPS_INTERPRETATION_CMYK) {
-        const int depth = image.format() == VIPS_FORMAT_UCHAR ? 8 : 16;
-        image = image.icc_transform(
-            "srgb", VImage::option()->set("embedded", true)->set("input_profile", "cmyk")->set("depth", depth));
+        image = rgb_from_cmyk(image);
         file.metadata.color_profile.clear();
-        file.notes.emplace_back("CMYK was converted to sRGB");
+        file.notes.emplace_back("CMYK was converted to RGB");
     } else if (space == VIPS_INTERPRETATION_LAB || space == VIPS_INTERPRETATION_LABQ ||
                space == VIPS_INTERPRETATION_LABS || space == VIPS_INTERPRETATION_XYZ) {
         image =

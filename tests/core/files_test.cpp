@@ -206,11 +206,16 @@ TEST_F(ImageFiles, ProfileAndExifReachTheOutputWhereTheyApply) {
 }
 
 TEST_F(ImageFiles, CmykBecomesRgb) {
-    const VImage inks = foreign(row_of(4, PixelType::u8, {0, 0, 0, 0, 0, 255, 255, 0}))
+    const VImage inks = foreign(row_of(4, PixelType::u8, {0, 0, 0, 0, 0, 255, 255, 0, 51, 0, 0, 102}))
                             .copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_CMYK));
     const ImageFile file = saved_by_libvips(inks, "a.tif");
-    EXPECT_THAT(samples_of(file.image), Pointwise(DoubleNear(45), {255, 255, 255, 235, 20, 20}));
+    EXPECT_THAT(samples_of(file.image), ElementsAre(255, 255, 255, 255, 0, 0, 122, 153, 153));
     EXPECT_THAT(file.notes, ElementsAre(HasSubstr("CMYK")));
+    // On a press, magenta and yellow give a red that is short of the screen's.
+    const ImageFile printed = saved_by_libvips(inks, "b.tif", "[profile=cmyk]");
+    EXPECT_NEAR(printed.image.at(1, 0, 0), 230, 20);
+    EXPECT_LT(printed.image.at(1, 0, 1), 60);
+    EXPECT_THAT(printed.metadata.color_profile, IsEmpty());
 }
 
 TEST_F(ImageFiles, OnlyPageOneIsTakenAndSaysSo) {
