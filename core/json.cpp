@@ -107,7 +107,7 @@ const Json* find_member(const Json& object, std::string_view key) {
 void check_file_version(const Json& document) {
     if (!document.is_object()) throw UsageError("the file must hold one JSON object, in braces");
     const Json* version = find_member(document, "version");
-    if (version == nullptr || *version == file_version) return;
+    if (version == nullptr || *version == file_version || *version == std::to_string(file_version)) return;
     if (version->is_number() && *version > file_version) {
         throw UsageError(fmt::format("version {} is from a newer pixelbench; this one reads version {}",
                                      plain_text(*version), file_version));

@@ -295,7 +295,7 @@ int run_command_line(int& argc, char** argv) {
     // The default log goes to stdout, which is for results.
     spdlog::set_default_logger(spdlog::stderr_logger_mt("pixelbench"));
     spdlog::set_pattern("%n: %l: %v");
-    spdlog::set_level(spdlog::level::warn);
+
     spdlog::cfg::load_env_levels();
     try {
         return dispatch(argc, argv);

@@ -65,21 +65,28 @@ void check_reports(const ReportRequest& reports, const std::vector<std::string>&
     check_outputs(reports.paths, inputs);
 }
 
+void start_offscreen(std::optional<QApplication>& application) {
+    // The application keeps references to these.
+    static std::string program = "pixelbench";
+    static std::array<char*, 2> argv{program.data(), nullptr};
+    static int argc = 1;
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    // A desktop's theme would look for its display.
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+    QApplication::setDesktopSettingsAware(false);
+    // On a server Qt warns of what only a desktop has.
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+        spdlog::log(type == QtFatalMsg ? spdlog::level::err : spdlog::level::debug, "{}", message.toStdString());
+    });
+    application.emplace(argc, argv.data());
+}
+
 /// One that fails does not cost the others, since the measurement cannot be had again.
 void write_reports(const ReportRequest& reports, const Result& result) {
-    static std::array<char, sizeof "pixelbench"> program{"pixelbench"};
-    int argc = 1;
-    std::array<char*, 2> argv{program.data(), nullptr};
     std::optional<QApplication> application;
     std::size_t failures = 0;
     for (const std::string& path : reports.paths) {
-        if (report_form(path).draws && !application) {
-            qputenv("QT_QPA_PLATFORM", "offscreen");
-            // A desktop's theme would look for its display.
-            qunsetenv("QT_QPA_PLATFORMTHEME");
-            QApplication::setDesktopSettingsAware(false);
-            application.emplace(argc, argv.data());
-        }
+        if (report_form(path).draws && !application) start_offscreen(application);
         try {
             write_report(path, result);
         } catch (const Error& error) {

@@ -172,6 +172,7 @@ std::string machine_of(const Machine& machine) {
 std::string html_text(const Result& result) {
     std::string steps;
     for (const Run& run : result.runs) steps += html_of(steps_table(result, run));
+    if (!steps.empty()) steps.insert(0, fmt::format("<p class=\"lead\">{}</p>\n", rates_legend));
     std::string ceilings;
     for (const Table& table : ceiling_tables(result)) ceilings += html_of(table);
     std::string method = result.runs.empty() ? "" : resource(":/report/method.html");

@@ -52,6 +52,7 @@ std::string plain_text(const Result& result) {
     std::string text;
     for (const InputInfo& input : result.inputs) text += printable(input.node + ": " + describe(input)) + '\n';
     for (const Finding& finding : result.findings) text += printable(finding.text) + '\n';
+    if (!result.runs.empty() && !result.ceilings.empty()) text += fmt::format("{}\n", rates_legend);
     if (!text.empty()) text += '\n';
     for (const Run& run : result.runs) text += plain_text(steps_table(result, run));
     if (result.runs.empty()) {

@@ -82,8 +82,8 @@ Table totals_table(const Result& result) {
 
 Table steps_table(const Result& result, const Run& run) {
     Table table{.title = label_of(run),
-                .headings = {"step", "device", "upload ms", "compute ms", "download ms", "upload (of ceiling)",
-                             "compute (of ceiling)", "download (of ceiling)"},
+                .headings = {"step", "device", "upload ms", "compute ms", "download ms", "upload rate", "compute rate",
+                             "download rate"},
                 .first_figure = 2,
                 .warnings = run.warnings};
     for (const StepResult& step : run.steps) {
@@ -117,7 +117,7 @@ Table unsupported_table(const Result& result) {
 }
 
 std::vector<Table> ceiling_tables(const Result& result) {
-    Table rates{.title = "Ceilings",
+    Table rates{.title = "Peak rates and least delays",
                 .headings = {"device", "name", "copy GB/s", "fp32 GFLOP/s", "latency ms", "launch ms"},
                 .first_figure = 2};
     Table copies{.title = "Bare copies",

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/measure/result.hpp"
@@ -22,6 +24,9 @@ struct Table {
 
 /// A row a run: its total and what that is made of.
 Table totals_table(const Result& result);
+inline constexpr std::string_view rates_legend =
+    "Times are medians. After a rate stands its share of the device's ceiling.";
+
 /// A row a step, with its rates, and the run's warnings.
 Table steps_table(const Result& result, const Run& run);
 /// A row a run: what is paid once, and memory.

@@ -70,9 +70,7 @@ void read_node(const Json& json, Node& node) {
     if (const Json* inputs = find_member(json, "inputs")) node.inputs = inputs_from_json(*inputs);
     if (const Json* params = find_member(json, "params")) {
         if (!params->is_object()) throw UsageError(R"('params' must be an object such as {"size": 5})");
-        for (const auto& [name, value] : params->items()) {
-            if (!value.is_null()) node.params.emplace(name, value_from_json(name, value));
-        }
+        for (const auto& [name, value] : params->items()) node.params.emplace(name, value_from_json(name, value));
     }
     if (const Json* position = find_member(json, "position")) {
         if (!is_list_of_numbers(*position) || position->size() != 2) throw UsageError("'position' must be [x, y]");

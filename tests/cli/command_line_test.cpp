@@ -173,6 +173,18 @@ TEST_F(CommandLine, SaysWhatSavingChanged) {
     EXPECT_EQ(samples_in("out.bmp"), samples_in("colors.png"));
 }
 
+TEST_F(CommandLine, SixteenBitBmpReachesWhite) {
+    save_image(scratch / "a.bmp", noise_image({1, 1, 3}));
+    std::string bytes = scratch.read("a.bmp");
+    bytes[28] = 16;
+    // Five bits each: red 31, green 16, blue 0.
+    bytes[54] = 0x00;
+    bytes[55] = 0x7e;
+    scratch.write("renamed.png", bytes);
+    output_of(R"(run -e "convert to=u8" renamed.png -o out.png)");
+    EXPECT_THAT(samples_in("out.png"), ElementsAre(255, 132, 0));
+}
+
 TEST_F(CommandLine, LosesNoFile) {
     fs::create_symlink("colors.png", scratch / "link.png");
     scratch.write("p.json", two_outputs);
@@ -288,7 +300,8 @@ TEST_F(CommandLine, ThePageStandsAloneAndKeepsNamesAsText) {
         *text = "its" + name;
     }
     scratch.write("r.json", result_text(result));
-    output_of("report r.json -o r.html");
+    environment.remove("XDG_RUNTIME_DIR");
+    EXPECT_EQ(pixelbench("report r.json -o r.html").err, "");
     const std::string page = scratch.read("r.html");
     EXPECT_TRUE(page.find("src=\"data:image/png;base64,iVBOR") != std::string::npos);
     EXPECT_TRUE(page.find("its&lt;b&gt;&quot;{body}&quot;&amp;") != std::string::npos);

@@ -197,7 +197,7 @@ TEST(PipelineFile, OpensAsPeopleSaveIt) {
     for (const std::string& text :
          {"\xef\xbb\xbf" + clean_file, file_with("\n", "\r\n"), file_with("\n", " // a note\n"),
           file_with(R"(["in"])", R"("in")"), file_with(R"("version": 1,)", R"("author": "me",)"),
-          file_with(R"("input")", R"("input", "device": null, "params": {"source": null})")}) {
+          file_with(R"("input")", R"("input", "device": null)"), file_with(": 1,", R"(: "1",)")}) {
         EXPECT_EQ(parse_pipeline(text, ""), clean) << text;
     }
 }
@@ -211,6 +211,7 @@ TEST(PipelineFile, RefusalsNameThePlaceAndTheCause) {
     EXPECT_THAT(file_refusal(file_with("kernel", "size")), HasSubstr("'size' is given twice"));
     EXPECT_THAT(file_refusal(file_with("[[1, 2]]", "[[1, 2], [3]]")), HasSubstr("rows of equal length"));
     EXPECT_THAT(file_refusal(file_with(R"("id": "f", )", "")), HasSubstr("node number 2: it has no 'id'"));
+    EXPECT_THAT(file_refusal(file_with(": 5", ": null")), HasSubstr("parameter 'size' must be"));
     EXPECT_THAT(file_refusal(R"({"runs": []})"), HasSubstr("this is a Result"));
     EXPECT_THAT(file_refusal(" \n"), HasSubstr("empty"));
     EXPECT_THAT(file_refusal("\xff\xfe{\0}\0"s), HasSubstr("UTF-8"));
