@@ -13,9 +13,9 @@
 namespace pixelbench {
 namespace {
 
-constexpr int top_margin = 26;
-constexpr int bottom_margin = 24;
-constexpr int least_row_height = 15;
+constexpr int top_margin = 20;
+constexpr int bottom_margin = 22;
+constexpr int least_row_height = 14;
 constexpr int best_row_height = 22;
 constexpr int most_row_height = 34;
 /// In rows.
@@ -61,13 +61,34 @@ public:
             tops_.push_back(extent++);
             group_width_ = std::max(group_width_, std::min(bold.horizontalAdvance(bar.group) + 2, 150));
             label_width_ = std::max(label_width_, std::min(plain.horizontalAdvance(bar.label) + 2, 230));
-            figure_width =
-                std::max(figure_width, bold.horizontalAdvance(bar.figure) + plain.horizontalAdvance(bar.remark) + 22);
+            figure_widths_.push_back(bold.horizontalAdvance(bar.figure) + plain.horizontalAdvance(bar.remark) + 28);
+            // Each new series goes after the one that it follows in its bar.
+            auto place = series_.begin();
+            for (const Segment& segment : bar.segments) {
+                const auto known = std::ranges::find(series_, segment.series);
+                place = std::next(known == series_.end() ? series_.insert(place, segment.series) : known);
+            }
         }
         extent += group_gap / 2;
     }
 
-    [[nodiscard]] int left_margin() const { return group_width_ + label_width_ + 30; }
+    /// The widest axis that leaves room for each bar's figure after it.
+    [[nodiscard]] QMargins margins() const {
+        const int left = group_width_ + label_width_ + 30;
+        const double room = mParentPlot->viewport().width() - left;
+        double width = room - 26;
+        const QCPRange range = mParentPlot->xAxis->range();
+        const bool logarithmic = mParentPlot->xAxis->scaleType() == QCPAxis::stLogarithmic;
+        for (std::size_t row = 0; !bars.timeline && row < bars.rows.size(); ++row) {
+            const BarRow& bar = bars.rows[row];
+            const double end =
+                std::min(std::max(bar.length_ms(), bar.spread_ms ? bar.spread_ms->second : 0), range.upper);
+            const double share =
+                logarithmic ? std::log(end / range.lower) / std::log(range.upper / range.lower) : end / range.upper;
+            if (share > 0) width = std::min(width, (room - figure_widths_[row]) / share);
+        }
+        return {left, top_margin, static_cast<int>(room - std::max(width, 40.0)), bottom_margin};
+    }
 
     [[nodiscard]] QRectF row_rect(std::size_t row) const {
         const QCPAxis* axis = mParentPlot->yAxis;
@@ -110,13 +131,14 @@ public:
     Bars bars;
     /// The height of all rows and gaps, in rows.
     double extent = 0;
-    int figure_width = 0;
+
     int marked_run = -1;
 
 protected:
     void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
 
     void draw(QCPPainter* painter) override {
+        draw_legend(*painter);
         for (std::size_t row = 0; row < bars.rows.size(); ++row) {
             draw_labels(*painter, row);
             draw_bar(*painter, row);
@@ -131,6 +153,22 @@ private:
     [[nodiscard]] double x_of(double milliseconds) const {
         const QCPAxis* axis = mParentPlot->xAxis;
         return axis->coordToPixel(bars.timeline ? milliseconds : std::max(milliseconds, axis->range().lower));
+    }
+
+    void draw_legend(QPainter& painter) const {
+        painter.setFont(sized_font(11));
+        painter.setPen(colors_.text);
+        const auto width_of = [&](const Series& series) {
+            return painter.fontMetrics().horizontalAdvance(series.name) + 28;
+        };
+        int left = mParentPlot->viewport().width();
+        for (const Series& series : series_) left -= width_of(series);
+        left = std::max(10, std::min(left, mParentPlot->axisRect()->left()));
+        for (const Series& series : series_) {
+            painter.fillRect(left, top_margin / 2 - 5, 10, 10, series.color);
+            painter.drawText(QRect(left + 14, 0, width_of(series), top_margin), Qt::AlignVCenter, series.name);
+            left += width_of(series);
+        }
     }
 
     void draw_labels(QPainter& painter, std::size_t row) const {
@@ -204,6 +242,8 @@ private:
 
     const Theme& colors_;
     std::vector<double> tops_;
+    std::vector<int> figure_widths_;
+    std::vector<Series> series_;
     int group_width_ = 0;
     int label_width_ = 0;
 };
@@ -224,15 +264,11 @@ public:
             axis->grid()->setPen(QPen(with_alpha(colors.line, 110)));
             axis->grid()->setZeroLinePen(QPen(colors.line));
         }
-        legend->setVisible(true);
-        legend->setBorderPen(Qt::NoPen);
-        legend->setBrush(Qt::NoBrush);
-        legend->setFont(sized_font(11));
-        legend->setTextColor(colors.text);
+
         if (const Bars* bars = std::get_if<Bars>(&chart.content)) {
             show_bars(*bars, colors, logarithmic && !bars->timeline);
         } else {
-            show_curves(std::get<std::vector<Curve>>(chart.content));
+            show_curves(std::get<std::vector<Curve>>(chart.content), colors);
         }
     }
 
@@ -263,16 +299,21 @@ public:
     QCPRange whole_range;
     QPoint pressed_at;
 
+protected:
+    void updateLayout() override {
+        if (rows) axisRect()->setMargins(rows->margins());
+        QCustomPlot::updateLayout();
+    }
+
 private:
     void show_bars(const Bars& bars, const Theme& colors, bool logarithmic) {
         rows = new BarLayer(this, bars, colors);
         double longest = 1e-6;
         double shortest = 1e9;
-        std::vector<Series> shown;
+
         for (const BarRow& row : bars.rows) {
             for (const Segment& segment : row.segments) {
                 longest = std::max(longest, segment.start_ms + segment.length_ms);
-                if (std::ranges::find(shown, segment.series) == shown.end()) shown.push_back(segment.series);
             }
             const double length = row.length_ms();
             if (bars.timeline || length <= 0) continue;
@@ -280,22 +321,8 @@ private:
             longest = std::max({longest, length, std::min(row.spread_ms ? row.spread_ms->second : 0, length * 2)});
             shortest = std::min(shortest, length);
         }
-        std::ranges::stable_partition(shown, [](const Series& series) { return series.name == "upload"; });
-        for (const Series& series : shown) {
-            auto* key = new QCPBars(xAxis, yAxis);
-            key->setName(series.name);
-            key->setPen(Qt::NoPen);
-            key->setBrush(series.color);
-        }
-        legend->setIconSize(14, 14);
-        legend->setIconTextPadding(3);
-        legend->setColumnSpacing(12);
-        legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
-        axisRect()->insetLayout()->setMargins({0, -top_margin, 0, 0});
-        axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignLeft);
-        axisRect()->setAutoMargins(QCP::msNone);
-        axisRect()->setMargins({rows->left_margin(), top_margin, std::max(rows->figure_width + 8, 28), bottom_margin});
 
+        axisRect()->setAutoMargins(QCP::msNone);
         set_scale(xAxis, logarithmic, [](double tick) { return QString::number(tick, 'g', 6) + " ms"; });
         const double lowest = std::pow(10, std::floor(std::log10(std::min(shortest, longest) / 2)));
         whole_range = {logarithmic ? lowest : 0, longest};
@@ -312,7 +339,7 @@ private:
                 [this](const QCPRange& range) { xAxis->setRange(range.bounded(0, whole_range.upper)); });
     }
 
-    void show_curves(const std::vector<Curve>& curves) {
+    void show_curves(const std::vector<Curve>& curves, const Theme& colors) {
         for (const Curve& curve : curves) {
             QCPGraph* line = addGraph();
             line->setName(curve.series.name);
@@ -325,6 +352,11 @@ private:
         rescaleAxes();
         xAxis->setRange(xAxis->range().lower / 1.4, xAxis->range().upper * 1.4);
         yAxis->setRange(0, yAxis->range().upper * 1.08);
+        legend->setVisible(true);
+        legend->setBorderPen(Qt::NoPen);
+        legend->setBrush(with_alpha(colors.panel, 170));
+        legend->setFont(sized_font(11));
+        legend->setTextColor(colors.text);
         legend->setRowSpacing(-3);
         axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignLeft);
     }

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QImage>
+#include <QRectF>
+#include <array>
+#include <cstdint>
+#include <stop_token>
+#include <vector>
+
+#include "core/image/image.hpp"
+
+// From an Image to what the viewer shows. Any thread may call these.
+
+namespace pixelbench {
+
+enum class Channel { all, red, green, blue, alpha };
+
+struct Display {
+    Channel channel = Channel::all;
+    /// The values shown as black and as white, as shares of the type's full scale.
+    double black = 0;
+    double white = 1;
+
+    bool operator==(const Display&) const = default;
+};
+
+/// Draws the part `region` of an image at `size`, averaging up to `taps` by `taps` samples for each pixel drawn, so
+/// that the cost follows the screen and not the image. Unless `subtracted` is empty it must be of the image's size, and
+/// the absolute difference is drawn.
+QImage render_region(const Image& image, const Image& subtracted, const Display& display, const QRectF& region,
+                     QSize size, int taps, const std::stop_token& stop = {});
+
+/// Within `bounds`. A float image that leaves 0 to 1 is stretched to its own range.
+QImage thumbnail_of(const Image& image, QSize bounds);
+
+struct Histogram {
+    static constexpr int bins = 256;
+
+    /// One for each channel, from `low` to `high`.
+    std::vector<std::array<std::int64_t, bins>> counts;
+    double low = 0;
+    double high = 0;
+    /// Of the finite colour samples, in the image's own range.
+    double minimum = 0;
+    double maximum = 0;
+};
+
+Histogram histogram_of(const Image& image, const std::stop_token& stop = {});
+
+struct Disagreement {
+    std::int64_t pixels = 0;
+    /// As a share of full scale.
+    double largest = 0;
+};
+
+/// Of two images of one size.
+Disagreement difference_of(const Image& first, const Image& second, const std::stop_token& stop = {});
+
+/// The true values of one pixel: "R 12  G 40  B 255".
+QString pixel_text(const Image& image, int x, int y);
+
+}  // namespace pixelbench

@@ -1,0 +1,219 @@
+#include "app/window/dialogs.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QListWidget>
+#include <QPainter>
+#include <QPushButton>
+#include <QStyledItemDelegate>
+#include <QThread>
+#include <algorithm>
+
+#include "app/charts/labels.hpp"
+#include "app/forms/number_box.hpp"
+#include "app/image_files.hpp"
+#include "app/presets.hpp"
+#include "app/style/theme.hpp"
+#include "app/style/widgets.hpp"
+#include "app/viewer/pixels.hpp"
+
+namespace pixelbench {
+namespace {
+
+/// A form whose widgets write straight into the settings.
+class BenchDialog : public QDialog {
+public:
+    BenchDialog(QWidget* parent, const Machine& machine, BenchSettings current)
+        : QDialog(parent), settings(std::move(current)), form_(new QFormLayout(this)) {
+        setWindowTitle("Benchmark options");
+        form_->setHorizontalSpacing(18);
+        form_->setVerticalSpacing(7);
+        BenchOptions& options = settings.options;
+        std::vector<std::string> ids;
+        for (const DeviceInfo& device : machine.devices) ids.push_back(device.id);
+        if (options.devices.empty()) options.devices = ids;
+        ids.emplace_back("auto");
+        const Result named{.machine = machine};
+        add_set("Devices", ids, options.devices, 1, [&](const std::string& id) {
+            return id == "auto" ? "auto" : to_qt(id) + " · " + device_name(named, id);
+        });
+        const auto name = [](auto value) { return to_qt(name_of(value)); };
+        add_set("Schedules", std::vector(all_schedules.begin(), all_schedules.end()), options.schedules, 3, name);
+        add_set("Transfer modes", std::vector(all_transfers.begin(), all_transfers.end()), options.transfers, 3, name);
+        add_number("Streams", options.streams, 1, max_streams);
+        add_number("Iterations", options.iterations, 0, 1e6)->setSpecialValueText("until steady");
+        add_number("Time limit", options.time_limit_seconds, 0, 3600)->setSuffix(" s each");
+        add_number("Warm-up runs", options.warmup, 0, 1e4);
+        add_number("Cool-down", options.cooldown_seconds, 0, 3600)->setSuffix(" s");
+        add_number("CPU threads", settings.threads, 0, QThread::idealThreadCount())->setSpecialValueText("all");
+
+        QComboBox* encoding = narrow_combo("The file format whose encoding is timed", 8);
+        Choices endings{{"not timed", ""}};
+        for (const std::string& ending : image_endings()) {
+            if (ending != ".bmp") endings.emplaceBack(to_qt(ending), to_qt(ending));
+        }
+        set_choices(encoding, endings, to_qt(options.encode_as));
+        encoding->setFixedWidth(field_width);
+        connect(encoding, &QComboBox::activated, this,
+                [this, encoding] { settings.options.encode_as = encoding->currentData().toString().toStdString(); });
+        form_->addRow("Encoding", encoding);
+        add_switch("Keep buffers in a pool between runs", options.pool);
+        add_switch("Measure the devices' ceilings", options.ceilings);
+
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+        start_ = buttons->addButton("Benchmark", QDialogButtonBox::AcceptRole);
+        start_->setDefault(true);
+        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        form_->addRow(buttons);
+    }
+
+    BenchSettings settings;
+
+private:
+    static constexpr int field_width = 140;
+
+    template <class Item, class Namer>
+    void add_set(const QString& label, const std::vector<Item>& all, std::vector<Item>& chosen, int columns,
+                 Namer name) {
+        auto* grid = new QGridLayout;
+        grid->setContentsMargins(0, 3, 0, 6);
+        grid->setVerticalSpacing(7);
+        for (int index = 0; index < std::ssize(all); ++index) {
+            auto* box = new QCheckBox(QString(name(all[index])).replace('&', "&&"));
+            box->setChecked(std::ranges::count(chosen, all[index]) > 0);
+            connect(box, &QCheckBox::toggled, this, [this, all, &chosen, item = all[index]](bool on) {
+                std::vector<Item> kept = all;
+                std::erase_if(
+                    kept, [&](const Item& each) { return each == item ? !on : std::ranges::count(chosen, each) == 0; });
+                chosen = kept;
+                const BenchOptions& options = settings.options;
+                start_->setEnabled(!options.devices.empty() && !options.schedules.empty() &&
+                                   !options.transfers.empty());
+            });
+            grid->addWidget(box, index / columns, index % columns);
+            grid->setColumnStretch(index % columns, 1);
+        }
+        form_->addRow(label, grid);
+    }
+
+    template <class Number>
+    NumberBox* add_number(const QString& label, Number& number, double minimum, double maximum) {
+        auto* box = new NumberBox(label, std::is_integral_v<Number>);
+        box->setRange(minimum, maximum);
+        box->setValue(number);
+        box->setAlignment(Qt::AlignLeft);
+        box->setFixedWidth(field_width);
+        connect(box, &QDoubleSpinBox::valueChanged, this,
+                [&number](double value) { number = static_cast<Number>(value); });
+        form_->addRow(label, box);
+        return box;
+    }
+
+    void add_switch(const QString& label, bool& flag) {
+        auto* box = new QCheckBox(label);
+        box->setChecked(flag);
+        connect(box, &QCheckBox::toggled, this, [&flag](bool on) { flag = on; });
+        form_->addRow("", box);
+    }
+
+    QFormLayout* form_;
+    QPushButton* start_ = nullptr;
+};
+
+enum PresetRole { description_role = Qt::UserRole, picture_role };
+constexpr QSize preset_picture(210, 140);
+
+class PresetCard : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
+        return preset_picture + QSize(28, 100);
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        painter->save();
+        painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+        const QRect card = option.rect.adjusted(6, 6, -6, -6);
+        const bool selected = option.state.testFlag(QStyle::State_Selected);
+        painter->setPen(selected ? QPen(theme().accent, 2) : QPen(theme().line));
+        painter->setBrush(theme().raised);
+        painter->drawRoundedRect(card, 8, 8);
+
+        const QRect frame(card.topLeft() + QPoint(8, 8), preset_picture);
+        painter->fillRect(frame, theme().canvas);
+        const auto picture = index.data(picture_role).value<QImage>();
+        QRect target({}, picture.isNull() ? QSize(48, 48) : picture.size().scaled(frame.size(), Qt::KeepAspectRatio));
+        target.moveCenter(frame.center());
+        picture.isNull() ? icon("chart").paint(painter, target, Qt::AlignCenter, QIcon::Disabled)
+                         : painter->drawImage(target, picture);
+
+        const QRect words(frame.left(), frame.bottom() + 8, frame.width(), card.bottom() - frame.bottom() - 10);
+        painter->setFont(sized_font(13, true));
+        painter->setPen(theme().text);
+        painter->drawText(words, Qt::AlignLeft, index.data().toString());
+        painter->setFont(sized_font(11));
+        painter->setPen(theme().faint);
+        painter->drawText(words.adjusted(0, 20, 0, 0), Qt::TextWordWrap, index.data(description_role).toString());
+        painter->restore();
+    }
+};
+
+/// Null for a preset that brings its own inputs, which are noise.
+QImage picture_of(Engine& engine, const Pipeline& preset, const Progress& progress) {
+    Images sources;
+    for (const std::string& id : preset.ids_of(input_operation)) {
+        if (!source_of(*preset.find(id)).empty()) return {};
+        sources[id] = load_image(std::string(sample_photo)).image;
+    }
+    return thumbnail_of(run_pipeline(engine, preset, sources, {}, {}, progress).images.begin()->second,
+                        preset_picture * 2);
+}
+
+}  // namespace
+
+std::optional<BenchSettings> ask_bench_settings(QWidget* parent, const Machine& machine, const BenchSettings& current) {
+    BenchDialog dialog(parent, machine, current);
+    return dialog.exec() == QDialog::Accepted ? std::optional(dialog.settings) : std::nullopt;
+}
+
+std::optional<std::string> ask_preset(QWidget* parent, Workbench& workbench) {
+    QDialog dialog(parent);
+    dialog.setWindowTitle("Presets");
+    auto* gallery = new QListWidget;
+    gallery->setViewMode(QListView::IconMode);
+    gallery->setMovement(QListView::Static);
+    gallery->setResizeMode(QListView::Adjust);
+    gallery->setVerticalScrollMode(QListView::ScrollPerPixel);
+    gallery->setItemDelegate(new PresetCard(gallery));
+    gallery->setProperty("role", "gallery");
+    std::vector<int> jobs;
+    for (const std::string& name : preset_names()) {
+        const Pipeline preset = load_preset(name);
+        auto* item = new QListWidgetItem(to_qt(name), gallery);
+        item->setData(description_role, to_qt(preset.description));
+        jobs.push_back(workbench.submit("Previewing presets", [item, preset](Engine& engine, const Progress& progress) {
+            return [item, picture = picture_of(engine, preset, progress)] { item->setData(picture_role, picture); };
+        }));
+    }
+    gallery->setCurrentRow(0);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QObject::connect(gallery, &QListWidget::itemDoubleClicked, &dialog, &QDialog::accept);
+    auto* layout = new QVBoxLayout(&dialog);
+    layout->addWidget(gallery);
+    layout->addWidget(buttons);
+    dialog.resize(1000, gallery->count() > 4 ? 560 : 320);
+
+    const bool accepted = dialog.exec() == QDialog::Accepted;
+    // Their continuations point into the gallery.
+    for (const int job : jobs) workbench.worker().cancel(job);
+    return accepted ? std::optional(gallery->currentItem()->text().toStdString()) : std::nullopt;
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,281 @@
+#include "app/window/file_commands.hpp"
+
+#include <QBuffer>
+#include <QCollator>
+#include <QCryptographicHash>
+#include <QDir>
+#include <QFileDialog>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+#include <QStandardPaths>
+#include <algorithm>
+
+#include "app/charts/labels.hpp"
+#include "app/image_files.hpp"
+#include "app/presets.hpp"
+#include "app/report/report.hpp"
+#include "core/files.hpp"
+#include "core/graph/pipeline_file.hpp"
+#include "core/measure/result_file.hpp"
+
+namespace pixelbench {
+namespace {
+
+using Severity = Workbench::Severity;
+
+constexpr int most_recent_files = 10;
+
+QStringList image_patterns() {
+    QStringList patterns;
+    for (const std::string& ending : image_endings()) patterns << "*" + to_qt(ending);
+    return patterns;
+}
+
+/// In the order of a file manager, where shot10 follows shot9.
+QStringList images_in(const QString& folder) {
+    QStringList files;
+    for (const QFileInfo& file : QDir(folder).entryInfoList(image_patterns(), QDir::Files))
+        files << file.absoluteFilePath();
+    QCollator order(QLocale::English);
+    order.setNumericMode(true);
+    std::ranges::sort(files, order);
+    return files;
+}
+
+void remember(const QString& path) {
+    if (path.startsWith(':') || is_noise(path.toStdString())) return;
+    QSettings settings;
+    QStringList recent = settings.value("recent").toStringList();
+    recent.removeAll(path);
+    recent.prepend(path);
+    settings.setValue("recent", recent.mid(0, most_recent_files));
+}
+
+QString last_folder() {
+    const QStringList recent = QSettings().value("recent").toStringList();
+    return recent.isEmpty() ? QDir::currentPath() : QFileInfo(recent.front()).path();
+}
+
+/// Both end in .json. What is not a Result, damaged files included, is for the pipeline's reader to judge.
+std::variant<Pipeline, Result> read_document(const QString& path) {
+    constexpr qint64 most_bytes = 256 << 20;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly) || file.size() > most_bytes) return read_pipeline(path.toStdString());
+    const QByteArray text = file.readAll();
+    if (QJsonDocument::fromJson(text).object().contains("machine"))
+        return parse_result(text.toStdString(), path.toStdString());
+    return parse_pipeline(text.toStdString(), path.toStdString());
+}
+
+}  // namespace
+
+FileCommands::FileCommands(Workbench& workbench, QWidget& window)
+    : workbench_(workbench), document_(workbench.document()), window_(window) {}
+
+bool FileCommands::attempt(const std::function<void()>& work) {
+    try {
+        work();
+        return true;
+    } catch (const std::exception& error) {
+        workbench_.tell(Severity::error, to_qt(error.what()));
+        return false;
+    }
+}
+
+void FileCommands::open(const QStringList& paths, const ImageTarget& target) {
+    QStringList documents;
+    QStringList images;
+    for (const QString& given : paths) {
+        const QFileInfo file(given);
+        const QString path = is_noise(given.toStdString()) ? given : file.absoluteFilePath();
+        if (file.isDir()) {
+            const QStringList found = images_in(path);
+            if (found.isEmpty()) workbench_.tell(Severity::error, path + ": this folder holds no images");
+            images << found;
+        } else {
+            (path.endsWith(".json", Qt::CaseInsensitive) ? documents : images) << path;
+        }
+        if (paths.size() == 1 && file.exists()) remember(path);
+    }
+    if (documents.size() > 1) {
+        workbench_.tell(Severity::warning, "One pipeline or result opens at a time; taking " + documents.front());
+    }
+    documents.isEmpty() ? open_images(images, target) : open_document(documents.front(), images);
+}
+
+void FileCommands::open_images(const QStringList& files, const ImageTarget& target) {
+    if (files.size() == 1) workbench_.use_image(files.front().toStdString(), target);
+    if (files.size() > 1) emit several_images(files, target);
+}
+
+void FileCommands::open_document(const QString& path, const QStringList& images) {
+    const QString name = QFileInfo(path).fileName();
+    workbench_.worker().submit("Opening " + name, [this, path, name, images](const Progress&) {
+        std::variant<Pipeline, Result> read = read_document(path);
+        try {
+            place_nodes(read.index() == 0 ? std::get<Pipeline>(read) : std::get<Result>(read).pipeline);
+        } catch (const UsageError& error) {
+            throw UsageError(path.toStdString() + ": " + error.what());
+        }
+        return [this, path, name, images, read = std::move(read)] {
+            const Result* result = std::get_if<Result>(&read);
+            const bool keeps_pipeline = result && result->pipeline.nodes.empty();
+            if (!keeps_pipeline && !may_discard()) return;
+            result ? workbench_.open_result(*result, name)
+                   : workbench_.open_pipeline(std::get<Pipeline>(read), name, path);
+            open_images(images, {});
+        };
+    });
+}
+
+bool FileCommands::open_contents(const QMimeData& contents, const ImageTarget& target) {
+    QStringList paths;
+    for (const QUrl& url : contents.urls()) {
+        if (url.isLocalFile()) paths << url.toLocalFile();
+    }
+    if (!paths.isEmpty()) {
+        open(paths, target);
+    } else if (contents.hasImage()) {
+        paste_image(qvariant_cast<QImage>(contents.imageData()), target);
+    } else if (contents.hasUrls()) {
+        workbench_.tell(Severity::error,
+                        contents.urls().front().toString() + " is no file on this machine; save it first");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void FileCommands::paste_image(const QImage& image, const ImageTarget& target) {
+    // As a file, it can be named by a saved pipeline and outlives a kill.
+    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/pasted");
+    workbench_.worker().submit("Pasting", [this, image, target, folder](const Progress&) {
+        QByteArray png;
+        QBuffer buffer(&png);
+        // For PNG, a high quality means little compression, and so little waiting.
+        if (!image.save(&buffer, "png", 80)) throw Error("the clipboard's image cannot be read");
+        const QString name = QCryptographicHash::hash(png, QCryptographicHash::Sha1).toHex().left(10);
+        const std::string path = folder.filePath("pasted-" + name + ".png").toStdString();
+        folder.mkpath(".");
+        write_file(path, png.toStdString());
+        return [this, path, target] { workbench_.use_image(path, target); };
+    });
+}
+
+void FileCommands::ask_and_open() {
+    const QString images = image_patterns().join(' ');
+    open(QFileDialog::getOpenFileNames(
+        &window_, "Open", last_folder(),
+        "Images, pipelines and results (" + images + " *.json);;Pipelines and results (*.json);;All files (*)"));
+}
+
+void FileCommands::ask_for_image(const ImageTarget& target) {
+    open(QFileDialog::getOpenFileNames(&window_, "Choose an image", last_folder(),
+                                       "Images (" + image_patterns().join(' ') + ");;All files (*)"),
+         target);
+}
+
+void FileCommands::open_preset(const std::string& name) {
+    if (may_discard()) attempt([&] { workbench_.open_pipeline(load_preset(name), to_qt(name)); });
+}
+
+void FileCommands::new_pipeline() {
+    if (!may_discard()) return;
+    const Node input{.id = "in", .op = std::string(input_operation)};
+    const Node output{.id = "out", .op = std::string(output_operation), .inputs = {"in"}};
+    workbench_.open_pipeline({{input, output}}, "Untitled");
+}
+
+bool FileCommands::save() {
+    return document_.path().isEmpty() ? save_as() : save_to(document_.path());
+}
+
+bool FileCommands::save_as() {
+    // Not under an opened Result's own name, which it would overwrite.
+    const QString stem = QFileInfo(document_.title()).completeBaseName();
+    const QString name = document_.title().endsWith(".json") ? stem + "-pipeline" : stem;
+    const QString path =
+        ask_save_path("Save the pipeline", document_.path().isEmpty() ? name : document_.path(), {"Pipeline (*.json)"});
+    return !path.isEmpty() && save_to(path);
+}
+
+bool FileCommands::save_to(const QString& path) {
+    return attempt([&] {
+        document_.save(path);
+        remember(path);
+        workbench_.tell(Severity::note, "Saved " + path);
+    });
+}
+
+bool FileCommands::may_discard() {
+    if (!document_.modified()) return true;
+    QMessageBox question(QMessageBox::Question, "Unsaved changes", {},
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+    question.setTextFormat(Qt::PlainText);
+    question.setText("Save the changes to " + document_.title() + "?");
+    const int answer = question.exec();
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+void FileCommands::save_viewed_image() {
+    if (workbench_.preview().image.empty()) {
+        workbench_.tell(Severity::error, "The viewer has no image to save.");
+        return;
+    }
+    QStringList filters;
+    for (const QString& pattern : image_patterns()) filters << pattern.mid(2).toUpper() + " (" + pattern + ")";
+    std::ranges::stable_partition(filters, [](const QString& filter) { return filter.startsWith("PNG"); });
+    const QString path = ask_save_path("Save the image", to_qt(workbench_.preview().viewed).replace('/', '_'), filters);
+    if (path.isEmpty()) return;
+    // Taken now rather than before the dialog, since a preview may have been under way.
+    const Preview& preview = workbench_.preview();
+    workbench_.worker().submit("Saving",
+                               [this, path, image = preview.image, metadata = preview.metadata](const Progress&) {
+                                   if (image.empty()) throw Error("the viewer has no image to save");
+                                   return [this, path, notes = save_image(path.toStdString(), image, metadata)] {
+                                       workbench_.tell(Severity::note, "Saved " + path);
+                                       for (const std::string& note : notes)
+                                           workbench_.tell(Severity::warning, to_qt(note));
+                                   };
+                               });
+}
+
+void FileCommands::export_report() {
+    const std::shared_ptr<const Result> result = workbench_.result();
+    QStringList filters;
+    for (const ReportForm& form : report_forms()) filters << to_qt(form.name) + " (*" + to_qt(form.ending) + ")";
+    const QString path = ask_save_path("Export the report", "report", filters);
+    if (path.isEmpty()) return;
+    attempt([&] {
+        // On this thread, since its charts are widgets.
+        write_report(path.toStdString(), *result);
+        workbench_.tell(Severity::note, "Exported " + path);
+    });
+}
+
+QString FileCommands::ask_save_path(const QString& title, const QString& name, const QStringList& filters) {
+    QFileDialog dialog(&window_, title, last_folder());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(filters);
+    const auto take_ending = [&](const QString& filter) {
+        dialog.setDefaultSuffix(filter.section("*.", -1).chopped(1));
+    };
+    connect(&dialog, &QFileDialog::filterSelected, this, take_ending);
+    take_ending(filters.front());
+    dialog.selectFile(name);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
+}
+
+void FileCommands::list_recent(QMenu& menu) {
+    menu.clear();
+    for (const QString& path : QSettings().value("recent").toStringList()) {
+        menu.addAction(QString(path).replace('&', "&&"), this, [this, path] { open({path}); });
+    }
+    if (menu.isEmpty()) menu.addAction("None yet")->setEnabled(false);
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,29 @@
+#include "app/window/launch.hpp"
+
+#include <QApplication>
+#include <clocale>
+
+#include "app/standard_engine.hpp"
+#include "app/style/widgets.hpp"
+#include "app/window/main_window.hpp"
+
+namespace pixelbench {
+
+int run_window(int& argc, char** argv, const std::vector<std::string>& files) {
+    const QApplication application(argc, argv);
+    // QApplication takes the user's locale, and drivers that print numbers into kernel source expect a point.
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setOrganizationName("pixelbench");
+    QApplication::setApplicationName("pixelbench");
+    QApplication::setWindowIcon(icon("chart"));
+
+    Workbench workbench(make_engine());
+    MainWindow window(workbench);
+    QStringList paths;
+    for (const std::string& file : files) paths << QString::fromStdString(file);
+    window.start(paths);
+    window.show();
+    return QApplication::exec();
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,342 @@
+#include "app/window/main_window.hpp"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QCloseEvent>
+#include <QComboBox>
+#include <QDir>
+#include <QDockWidget>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QScreen>
+#include <QSettings>
+#include <QStandardPaths>
+#include <QStatusBar>
+#include <QToolBar>
+#include <QToolButton>
+
+#include "app/canvas/canvas_tools.hpp"
+#include "app/charts/labels.hpp"
+#include "app/forms/node_form.hpp"
+#include "app/panels/devices_panel.hpp"
+#include "app/panels/filmstrip.hpp"
+#include "app/panels/log_panel.hpp"
+#include "app/panels/results_panel.hpp"
+#include "app/style/widgets.hpp"
+#include "app/viewer/viewer_panel.hpp"
+#include "app/window/status_widgets.hpp"
+#include "core/version.hpp"
+
+namespace pixelbench {
+
+MainWindow::MainWindow(Workbench& workbench)
+    : workbench_(workbench),
+      files_(workbench, *this),
+      recovery_(workbench.document(),
+                QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery") {
+    const QSettings settings;
+    apply_theme(settings.value("dark", true).toBool() ? dark_theme() : light_theme());
+    setAcceptDrops(true);
+
+    actions_.paste = command("&Paste", {}, {QKeySequence::Paste}, [this] { paste(); });
+    actions_.benchmark = command("&Benchmark", "play", {{"F5"}, {"Ctrl+B"}},
+                                 [this] { workbench_.run_benchmark(bench_.options, bench_.threads); });
+    actions_.probe = command("&Probe the devices", "chart", {}, [this] { workbench_.run_probe(); });
+    actions_.probe->setToolTip("Measure each device's ceilings: transfers, memory, arithmetic, launch and allocation");
+    add_panels();
+    add_file_menu();
+    add_edit_menu();
+    add_pipeline_menu();
+    add_view_menu();
+    add_help_menu();
+    add_toolbar();
+
+    resize(screen()->availableSize().boundedTo({1920, 1080}) * 0.94);
+    if (height() < 850) setWindowState(Qt::WindowMaximized);
+    restoreGeometry(settings.value("geometry").toByteArray());
+    arrange_docks();
+    restoreState(settings.value("docks").toByteArray());
+
+    connect(&workbench.document(), &Document::changed, this, [this] {
+        setWindowTitle(QString(workbench_.document().title()).replace("[*]", "[*][*]") + "[*] – pixelbench");
+        setWindowModified(workbench_.document().modified());
+    });
+    connect(&workbench, &Workbench::told, this, [this](Workbench::Severity severity, const QString& text) {
+        if (severity == Workbench::Severity::note) statusBar()->showMessage(text, 8000);
+    });
+    connect(&workbench, &Workbench::measuring_changed, this, [this] {
+        for (QAction* action : {actions_.benchmark, actions_.options, actions_.probe}) {
+            action->setEnabled(!workbench_.measuring());
+        }
+    });
+    connect(&workbench, &Workbench::result_changed, this, [this] {
+        actions_.export_report->setEnabled(true);
+        docks_.results->show();
+        docks_.results->raise();
+    });
+    connect(&workbench, &Workbench::probed, this, [this] { results_->show_view(ChartKind::transfers); });
+}
+
+void MainWindow::start(const QStringList& files) {
+    files_.open_preset("edges");
+    try {
+        if (files.isEmpty() && recovery_.recover()) {
+            workbench_.tell(Workbench::Severity::warning,
+                            "This unsaved work was recovered from a window that did not close.");
+        }
+    } catch (const Error& error) {
+        workbench_.tell(Workbench::Severity::error, to_qt(error.what()));
+    }
+    files_.open(files);
+    workbench_.discover_devices();
+    canvas_->setFocus();
+}
+
+QAction* MainWindow::command(const QString& text, const QString& icon_name, const QList<QKeySequence>& shortcuts,
+                             const std::function<void()>& work) {
+    QAction* action = make_action(this, text, icon_name, shortcuts);
+    connect(action, &QAction::triggered, this, [work] {
+        // What has been typed and not yet entered belongs to what is saved or measured.
+        if (QWidget* focused = QApplication::focusWidget()) {
+            focused->clearFocus();
+            focused->setFocus();
+        }
+        work();
+    });
+    return action;
+}
+
+void MainWindow::add_panels() {
+    viewer_ = new ViewerPanel(workbench_);
+    filmstrip_ = new Filmstrip(workbench_);
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(new NoticeBar(workbench_));
+    layout->addWidget(viewer_, 1);
+    layout->addWidget(filmstrip_);
+    setCentralWidget(centre);
+    connect(&files_, &FileCommands::several_images, filmstrip_, &Filmstrip::show_files);
+
+    canvas_ = new CanvasView(workbench_);
+    canvas_tools_ = new CanvasTools(workbench_, *canvas_, actions_.paste);
+    connect(canvas_, &CanvasView::dropped, this,
+            [this](const QMimeData* contents, const ImageTarget& target) { files_.open_contents(*contents, target); });
+    auto* form = new NodeForm(workbench_);
+    connect(form, &NodeForm::image_wanted, &files_, &FileCommands::ask_for_image);
+    results_ = new ResultsPanel(workbench_, actions_.benchmark);
+
+    setDockOptions(AnimatedDocks | AllowTabbedDocks | AllowNestedDocks);
+    docks_ = {add_dock("Pipeline", "Alt+1", canvas_, canvas_tools_), add_dock("Node", "Alt+2", form),
+              add_dock("Results", "Alt+3", results_, results_->tabs()),
+              add_dock("Devices", "Alt+4", new DevicesPanel(workbench_), tool_button(actions_.probe, true)),
+              add_dock("Log", "Alt+5", new LogPanel)};
+
+    job_status_ = new JobStatus(workbench_);
+    statusBar()->addPermanentWidget(job_status_);
+    statusBar()->setFixedHeight(job_status_->sizeHint().height() + 2);
+    statusBar()->setSizeGripEnabled(false);
+}
+
+QDockWidget* MainWindow::add_dock(const QString& title, const QString& shortcut, QWidget* panel, QWidget* tools) {
+    auto* dock = new QDockWidget(title, this);
+    dock->setObjectName(title);
+    dock->setWidget(panel);
+    auto* bar = new QWidget;
+    bar->setProperty("role", "strip");
+    auto* layout = new QHBoxLayout(bar);
+    layout->setContentsMargins(10, 0, 4, 0);
+    layout->addStrut(32);
+    auto* label = new QLabel(title);
+    label->setProperty("role", "title");
+    layout->addWidget(label);
+    if (tools) layout->addWidget(tools, qobject_cast<QToolButton*>(tools) ? 0 : 100);
+    layout->addStretch(1);
+    QAction* hide = make_action(dock, "Hide this panel", "close");
+    connect(hide, &QAction::triggered, dock, &QWidget::close);
+    layout->addWidget(tool_button(hide));
+    dock->setTitleBarWidget(bar);
+
+    dock->addAction(command(title, {}, {shortcut}, [dock, panel] {
+        dock->show();
+        dock->raise();
+        for (QWidget* widget : QList{panel} + panel->findChildren<QWidget*>()) {
+            if (!(widget->focusPolicy() & Qt::TabFocus) || !widget->isVisible()) continue;
+            widget->setFocus(Qt::TabFocusReason);
+            return;
+        }
+    }));
+    return dock;
+}
+
+void MainWindow::arrange_docks() {
+    for (QDockWidget* dock : {docks_.canvas, docks_.node, docks_.results, docks_.devices, docks_.log}) {
+        dock->setFloating(false);
+        addDockWidget(dock == docks_.canvas || dock == docks_.node ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea,
+                      dock);
+        dock->show();
+    }
+    tabifyDockWidget(docks_.results, docks_.devices);
+    tabifyDockWidget(docks_.devices, docks_.log);
+    docks_.results->raise();
+    const int form_width = std::max(280, width() / 5);
+    resizeDocks({docks_.canvas, docks_.node}, {width() - form_width, form_width}, Qt::Horizontal);
+    resizeDocks({docks_.results}, {width() * 52 / 100}, Qt::Horizontal);
+    resizeDocks({docks_.canvas}, {height() * 33 / 100}, Qt::Vertical);
+}
+
+void MainWindow::add_file_menu() {
+    actions_.open = command("&Open…", "open", {QKeySequence::Open}, [this] { files_.ask_and_open(); });
+    actions_.presets = command("&Presets…", "presets", {{"Ctrl+P"}}, [this] {
+        if (const std::optional<std::string> name = ask_preset(this, workbench_)) files_.open_preset(*name);
+    });
+    actions_.save = command("&Save pipeline", "save", {QKeySequence::Save}, [this] { files_.save(); });
+    actions_.save->setIconText("Save");
+    actions_.export_report = command("&Export report…", "export", {{"Ctrl+E"}}, [this] { files_.export_report(); });
+    actions_.export_report->setEnabled(false);
+
+    QMenu* menu = menuBar()->addMenu("&File");
+    menu->addActions(
+        {command("&New pipeline", {}, {QKeySequence::New}, [this] { files_.new_pipeline(); }), actions_.open});
+    QMenu* recent = menu->addMenu("Open &recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { files_.list_recent(*recent); });
+    menu->addAction(actions_.presets);
+    for (const QFileInfo& sample : QDir(":/samples").entryInfoList({"*.json"})) {
+        menu->addAction(command("Sample result: " + sample.baseName(), "chart", {},
+                                [this, path = sample.filePath()] { files_.open({path}); }));
+    }
+    menu->addSeparator();
+    menu->addActions({actions_.save,
+                      command("Save pipeline &as…", {}, {{"Ctrl+Shift+S"}}, [this] { files_.save_as(); }),
+                      command("Save &image…", "image", {{"Ctrl+I"}}, [this] { files_.save_viewed_image(); }),
+                      actions_.export_report});
+    menu->addSeparator();
+    menu->addAction(command("&Quit", {}, {{"Ctrl+Q"}}, [this] { close(); }));
+}
+
+void MainWindow::add_edit_menu() {
+    QUndoStack& history = workbench_.document().history();
+    actions_.undo = history.createUndoAction(this, "&Undo");
+    actions_.undo->setShortcut(QKeySequence::Undo);
+    actions_.undo->setIcon(icon("undo"));
+    actions_.redo = history.createRedoAction(this, "&Redo");
+    actions_.redo->setShortcuts({{"Ctrl+Shift+Z"}, {"Ctrl+Y"}});
+    actions_.redo->setIcon(icon("redo"));
+    QMenu* menu = menuBar()->addMenu("&Edit");
+    menu->addActions({actions_.undo, actions_.redo});
+    menu->addSeparator();
+    menu->addActions(canvas_tools_->edit_actions());
+}
+
+void MainWindow::add_pipeline_menu() {
+    actions_.options = command("Benchmark with &options…", "options", {{"Shift+F5"}}, [this] {
+        if (const std::optional<BenchSettings> chosen = ask_bench_settings(this, workbench_.machine(), bench_)) {
+            bench_ = *chosen;
+            actions_.benchmark->trigger();
+        }
+    });
+    actions_.options->setIconText("Options");
+    QMenu* pipeline = menuBar()->addMenu("&Pipeline");
+    pipeline->addActions(canvas_tools_->pipeline_actions());
+    pipeline->addSeparator();
+    pipeline->addActions({command("&Previous image", {}, {{"Ctrl+PgUp"}}, [this] { filmstrip_->step(-1); }),
+                          command("&Next image", {}, {{"Ctrl+PgDown"}}, [this] { filmstrip_->step(1); }),
+                          command("&Reload images", {}, {{"Ctrl+R"}}, [this] { workbench_.refresh(); })});
+    menuBar()
+        ->addMenu("&Measure")
+        ->addActions({actions_.benchmark, actions_.options, actions_.probe, job_status_->cancel_action()});
+}
+
+void MainWindow::add_view_menu() {
+    actions_.dark = command("Switch &theme", "theme", {{"Ctrl+Shift+T"}}, [this] { set_dark(!theme().dark); });
+    QMenu* menu = menuBar()->addMenu("&View");
+    menu->addActions(viewer_->menu_actions());
+    menu->addSeparator();
+    for (const QDockWidget* dock : {docks_.canvas, docks_.node, docks_.results, docks_.devices, docks_.log}) {
+        menu->addActions(dock->actions());
+    }
+    menu->addAction(command("&Reset the layout", {}, {}, [this] { arrange_docks(); }));
+    menu->addSeparator();
+    menu->addAction(actions_.dark);
+}
+
+void MainWindow::add_help_menu() {
+    menuBar()->addMenu("&Help")->addAction(command("&About pixelbench", {}, {}, [this] {
+        QMessageBox::about(this, "About pixelbench",
+                           "<h3>pixelbench " + to_qt(program_version()) +
+                               "</h3><p>Runs images through a pipeline on CUDA, OpenCL or the CPU, and shows where the "
+                               "time goes.</p><p>Its source is under the MIT licence. It is built with Qt and "
+                               "QCustomPlot, which puts this program under the GPL, version 3 or later.</p>");
+    }));
+}
+
+void MainWindow::add_toolbar() {
+    QToolBar* bar = addToolBar("Toolbar");
+    bar->setObjectName("Toolbar");
+    bar->setMovable(false);
+    bar->setIconSize({16, 16});
+    bar->toggleViewAction()->setVisible(false);
+    for (QAction* action : {actions_.open, actions_.presets, actions_.save}) bar->addWidget(tool_button(action, true));
+    bar->addSeparator();
+    for (QAction* action : {actions_.undo, actions_.redo}) bar->addWidget(tool_button(action));
+    bar->addSeparator();
+
+    QComboBox* device = narrow_combo("The device for nodes that name none", 24);
+    auto* label = new QLabel("Run on ");
+    label->setProperty("role", "faint");
+    bar->addWidget(label);
+    bar->addWidget(device);
+    Document& document = workbench_.document();
+    const auto list_devices = [this, device, &document] {
+        set_choices(device, device_choices(workbench_.machine(), document.device()), to_qt(document.device()));
+    };
+    connect(&workbench_, &Workbench::devices_changed, this, list_devices);
+    connect(&document, &Document::changed, this, list_devices);
+    connect(device, &QComboBox::activated, this,
+            [device, &document] { document.set_device(device->currentData().toString().toStdString()); });
+
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(gap);
+    QToolButton* benchmark = tool_button(actions_.benchmark, true);
+    benchmark->setProperty("role", "primary");
+    bar->addWidget(benchmark);
+    for (QAction* action : {actions_.options, actions_.export_report}) bar->addWidget(tool_button(action, true));
+    bar->addSeparator();
+    bar->addWidget(tool_button(actions_.dark));
+}
+
+void MainWindow::paste() {
+    const QMimeData* contents = QGuiApplication::clipboard()->mimeData();
+    if (canvas_tools_->paste_nodes_from_clipboard() || (contents && files_.open_contents(*contents))) return;
+    workbench_.tell(Workbench::Severity::warning, "The clipboard holds no nodes, image or files.");
+}
+
+void MainWindow::set_dark(bool dark) {
+    QSettings().setValue("dark", dark);
+    apply_theme(dark ? dark_theme() : light_theme());
+    results_->rebuild_page();
+    canvas_->viewport()->update();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (QWidget* focused = focusWidget()) focused->clearFocus();
+    event->setAccepted(files_.may_discard());
+    if (!event->isAccepted()) return;
+    QSettings settings;
+    settings.setValue("geometry", saveGeometry());
+    settings.setValue("docks", saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    accept_files(*event);
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    if (accept_files(*event)) files_.open_contents(*event->mimeData());
+}
+
+}  // namespace pixelbench
