@@ -124,7 +124,7 @@ void add_repeatable(CLI::App& command, const std::string& name, std::vector<std:
 /// CLI11's own ranges let "nan" through, and read 010 as octal.
 template <class Number>
 void add_number(CLI::App& command, const std::string& name, const std::string& help, Number least, Number most,
-                std::function<void(Number)> take) {
+                const std::function<void(Number)>& take) {
     constexpr bool whole = std::is_integral_v<Number>;
     const auto read = [=](const std::string& text) {
         const auto number = parse_number(text);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <QProcess>
 #include <algorithm>
 
@@ -159,7 +161,7 @@ TEST_F(CommandLine, PresetsWithSourcesNeedNoInput) {
 TEST_F(CommandLine, EveryPresetRuns) {
     ASSERT_THAT(preset_names(), Contains("edges"));
     for (const std::string& name : preset_names()) {
-        std::string arguments = "run -o " + name + "/ -p " + name;
+        std::string arguments = fmt::format("run -o {0}/ -p {0}", name);
         for (const std::string& id : load_preset(name).ids_of("input")) arguments += " --in " + id + "=noise:32x32";
         output_of(arguments);
         EXPECT_FALSE(fs::is_empty(scratch / name));
