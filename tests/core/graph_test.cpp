@@ -125,7 +125,7 @@ TEST(Chain, RefusalsSayWhatToDo) {
     EXPECT_EQ(chain_refusal("fliter"), "unknown operation 'fliter'; did you mean 'filter'?");
     EXPECT_THAT(chain_refusal("gray | filter | filter size=4"), HasSubstr("node 'filter2': parameter 'size'"));
     EXPECT_THAT(chain_refusal("gray filter"), HasSubstr("put a | between"));
-    EXPECT_THAT(chain_refusal("filter kernel=1, 2"), HasSubstr("parameter 'kernel'"));
+    EXPECT_THAT(chain_refusal("filter kernel=1, 2"), HasSubstr("needs quotation marks"));
     EXPECT_THAT(chain_refusal("filter size=3 size=5"), HasSubstr("given twice"));
     EXPECT_THAT(chain_refusal("filter label='open"), HasSubstr("not closed"));
     EXPECT_THAT(chain_refusal("gray device=tpu"), HasSubstr("tpu"));
