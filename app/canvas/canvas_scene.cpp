@@ -13,7 +13,7 @@ namespace pixelbench {
 namespace {
 
 /// Around the nodes of a fused group; the top holds its label.
-constexpr QMarginsF group_margins(10, 27, 10, 9);
+constexpr QMarginsF group_margins(5, 27, 5, 6);
 
 QPainterPath curve_between(QPointF from, QPointF to) {
     const QPointF pull(std::clamp(std::abs(to.x() - from.x()) / 2 + std::abs(to.y() - from.y()) / 8, 30.0, 160.0), 0);
@@ -143,6 +143,7 @@ NodeCard CanvasScene::card_of(const Node& node) const {
                   .device = to_qt(overlay_.devices.contains(node.id) ? overlay_.devices.at(node.id) : node.device),
                   .pinned = !node.device.empty(),
                   .thumbnail = preview.thumbnail,
+                  .has_alpha = preview.format && preview.format->has_alpha(),
                   .error = to_qt(preview.error),
                   .bypassed = node.bypass,
                   .selected = workbench_.document().selection().contains(node.id),
@@ -167,7 +168,11 @@ NodeCard CanvasScene::card_of(const Node& node) const {
 void CanvasScene::drawBackground(QPainter* painter, const QRectF& rect) {
     painter->fillRect(rect, theme().canvas);
     draw_grid(*painter, rect);
-    for (const FusedGroup& group : overlay_.groups) draw_group(*painter, group);
+    for (const FusedGroup& group : overlay_.groups) {
+        QRectF extent;
+        for (const std::string& id : group.nodes) extent |= node(id) ? node(id)->body() + group_margins : QRectF();
+        if (extent.intersects(rect)) draw_group(*painter, group);
+    }
     for (const Wire& wire : wires_) draw_wire(*painter, wire, rect);
 }
 

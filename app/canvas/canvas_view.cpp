@@ -55,7 +55,7 @@ CanvasView::CanvasView(Workbench& workbench)
     setScene(scene_);
     setAccessibleName("Pipeline canvas");
     setFrameShape(NoFrame);
-    setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    setRenderHint(QPainter::Antialiasing);
     setViewportUpdateMode(FullViewportUpdate);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -117,13 +117,12 @@ void NodeItem::paint_picture(QPainter& painter) const {
     }
     QRectF target({}, QSizeF(card_.thumbnail.size()).scaled(picture.size(), Qt::KeepAspectRatio));
     target.moveCenter(picture.center());
-    painter.fillRect(target.adjusted(1, 1, -1, -1), chequerboard());
-    // A painter only interpolates, which would break up thin lines.
-    const QSize on_screen = painter.deviceTransform().mapRect(target).size().toSize().expandedTo({1, 1});
-    const bool shrinks = on_screen.width() < card_.thumbnail.width();
-    painter.drawImage(target, shrinks
-                                  ? card_.thumbnail.scaled(on_screen, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
-                                  : card_.thumbnail);
+    if (card_.has_alpha) painter.fillRect(target.adjusted(1, 1, -1, -1), chequerboard());
+    // Scaled to whole screen pixels first: a painter only interpolates, which breaks up thin lines.
+    const QRect on_screen = painter.deviceTransform().mapRect(target).toAlignedRect();
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
+    painter.drawImage(painter.deviceTransform().inverted().mapRect(QRectF(on_screen)),
+                      card_.thumbnail.scaled(on_screen.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
     if (card_.bypassed) painter.fillRect(target, with_alpha(theme().raised, 150));
     if (card_.note.isEmpty()) return;
     painter.setFont(sized_font(10));

@@ -21,6 +21,7 @@ struct NodeCard {
     bool pinned = false;
     QString format;
     QImage thumbnail;
+    bool has_alpha = false;
     /// Written across the thumbnail.
     QString note;
     QString error;

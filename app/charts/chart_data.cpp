@@ -3,6 +3,7 @@
 #include <QStringList>
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "app/charts/labels.hpp"
@@ -221,6 +222,21 @@ ChartData timeline_chart(const Result& result, const std::string& device) {
             Bars{std::move(rows), true}};
 }
 
+/// More rows than this would pass the largest picture that Qt paints on.
+void keep_longest_rows(ChartData& chart) {
+    constexpr std::size_t most_rows = 250;
+    std::vector<BarRow>& rows = std::get<Bars>(chart.content).rows;
+    if (rows.size() <= most_rows) return;
+    chart.caption += QString(" Of %1 bars, the %2 longest are drawn.").arg(rows.size()).arg(most_rows);
+    std::vector<std::size_t> order(rows.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t row) { return rows[row].length_ms(); });
+    std::vector<BarRow> kept;
+    for (const std::size_t row : std::set(order.begin(), order.begin() + most_rows))
+        kept.push_back(std::move(rows[row]));
+    rows = std::move(kept);
+}
+
 std::vector<Curve> transfer_curves(const Ceilings& ceilings) {
     constexpr std::array<QRgb, all_transfers.size()> colors{0xD55E00, 0xCC79A7, 0x0072B2, 0x56B4E9, 0x009E73, 0xE69F00};
     std::vector<Curve> curves;
@@ -283,6 +299,7 @@ std::vector<ChartData> charts_of(const Result& result) {
         }
         charts.push_back(cold_chart(result));
         std::erase_if(charts, [](const ChartData& chart) { return std::get<Bars>(chart.content).rows.empty(); });
+        std::ranges::for_each(charts, keep_longest_rows);
     }
     for (const Ceilings& ceilings : result.ceilings) {
         std::vector<Curve> curves = transfer_curves(ceilings);

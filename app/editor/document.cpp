@@ -17,6 +17,13 @@ Pipeline without_sources(Pipeline pipeline) {
     return pipeline;
 }
 
+/// Returns how many were dropped.
+std::size_t drop_absent(NodeIds& ids, const Pipeline& pipeline) {
+    NodeIds present;
+    for (const Node& node : pipeline.nodes) present.insert(ids.extract(node.id));
+    return std::exchange(ids, std::move(present)).size();
+}
+
 }  // namespace
 
 /// Holds the whole state before and after, so that no kind of edit needs code of its own to be undone.
@@ -108,8 +115,10 @@ const Node* Document::current() const {
 }
 
 void Document::select(NodeIds ids) {
-    std::erase_if(ids, [&](const std::string& id) { return !pipeline().find(id); });
+    drop_absent(ids, pipeline());
     if (ids == selection_) return;
+    // The control that began a gesture may be gone before it can end it.
+    end_gesture();
     selection_ = std::move(ids);
     emit selection_changed();
 }
@@ -120,7 +129,7 @@ void Document::push(const QString& text, State state) {
 
 void Document::restore(const State& state) {
     state_ = state;
-    const auto gone = std::erase_if(selection_, [&](const std::string& id) { return !pipeline().find(id); });
+    const auto gone = drop_absent(selection_, pipeline());
     emit changed();
     if (gone > 0) emit selection_changed();
 }

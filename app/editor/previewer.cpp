@@ -18,6 +18,7 @@ namespace {
 
 /// Thumbnails kept beyond those of the present pipeline; each takes about 0.2 MB.
 constexpr std::size_t spare_entries = 200;
+constexpr std::uint64_t remembered_updates = 2;
 
 QByteArray digest(const std::vector<std::string>& parts) {
     QCryptographicHash hash(QCryptographicHash::Sha1);
@@ -46,7 +47,10 @@ public:
         analysis_ = analyse(request.pipeline, owner.engine_.catalogue, load_inputs());
         // What the loader said comes before "it has no image".
         errors.merge(analysis_.errors);
-        for (const SoundNode& sound : analysis_.nodes) keys_.push_back(key_of(sound));
+        for (const SoundNode& sound : analysis_.nodes) {
+            const auto entry = owner.entries_.find(keys_.emplace_back(key_of(sound)));
+            if (entry != owner.entries_.end() && entry->second.last_update) entry->second.last_update = owner.updates_;
+        }
     }
 
     /// Empty if the node cannot be computed.
@@ -187,7 +191,7 @@ private:
             preview_.computed.push_back(node.id);
             preview_.warnings.insert(preview_.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
             const Image image = outcome.images.at(node.id);
-            owner_.store(keys_[index], {{image}});
+            owner_.store(keys_[index], {{image}}).last_update = owner_.updates_;
             owner_.trim();
             return image;
         } catch (const Cancelled&) {
@@ -215,9 +219,11 @@ void Previewer::update(const PreviewRequest& request, const Progress& progress,
     progress.throw_if_cancelled();
     // Until this pipeline's inputs are all known, the last one's stay safe from trimming.
     const std::size_t former_inputs = inputs_.size();
+    ++updates_;
     Preview preview{.viewed = request.viewed};
     Pass pass(*this, request, progress, preview);
     inputs_.erase(inputs_.begin(), inputs_.begin() + static_cast<std::ptrdiff_t>(former_inputs));
+    drop_superseded();
     preview.image = pass.image_of(request.viewed);
     if (request.reference.device.empty()) {
         preview.reference = pass.image_of(request.reference.node);
@@ -242,7 +248,7 @@ void Previewer::update(const PreviewRequest& request, const Progress& progress,
     while (entries_.size() > 2 * request.pipeline.nodes.size() + spare_entries) {
         const auto oldest =
             std::ranges::min_element(entries_, {}, [](const auto& each) { return each.second.last_use; });
-        cached_bytes_ -= bytes_of(oldest->second.source.file.image);
+        drop_image(oldest->second);
         entries_.erase(oldest);
     }
 }
@@ -262,12 +268,26 @@ Previewer::Source Previewer::load(const std::string& source) {
     return loaded;
 }
 
-void Previewer::store(const Key& key, Source source) {
+Previewer::Entry& Previewer::store(const Key& key, Source source) {
     Entry& entry = entries_[key];
     if (entry.thumbnail.isNull()) entry.thumbnail = thumbnail_of(source.file.image, thumbnail_size);
     cached_bytes_ += bytes_of(source.file.image) - bytes_of(entry.source.file.image);
     entry.source = std::move(source);
     entry.last_use = ++clock_;
+    return entry;
+}
+
+void Previewer::drop_image(Entry& entry) {
+    cached_bytes_ -= bytes_of(entry.source.file.image);
+    entry.source = {};
+}
+
+/// A dragged slider would otherwise fill the budget with images that nobody returns to, and touching new memory
+/// takes longer than most operations do.
+void Previewer::drop_superseded() {
+    for (auto& [key, entry] : entries_) {
+        if (entry.last_update && *entry.last_update + remembered_updates < updates_) drop_image(entry);
+    }
 }
 
 void Previewer::trim() {
@@ -278,8 +298,7 @@ void Previewer::trim() {
             if (!oldest || entry.last_use < oldest->last_use) oldest = &entry;
         }
         if (!oldest) return;
-        cached_bytes_ -= bytes_of(oldest->source.file.image);
-        oldest->source = {};
+        drop_image(*oldest);
     }
 }
 

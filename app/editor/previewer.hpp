@@ -65,7 +65,7 @@ struct Preview {
 inline constexpr QSize thumbnail_size{276, 172};
 
 /// Computes previews from cached results. A result is known by all that went into it, so a change misses the cache
-/// only downstream, and an undo finds the old results. For the engine's thread.
+/// only downstream, and an undo finds the last results. For the engine's thread.
 class Previewer {
 public:
     struct Source {
@@ -93,10 +93,14 @@ private:
         Source source;
         QImage thumbnail;
         std::uint64_t last_use = 0;
+        /// The last update whose pipeline had this result; absent for an input's image.
+        std::optional<std::uint64_t> last_update;
     };
     class Pass;
 
-    void store(const Key& key, Source source);
+    Entry& store(const Key& key, Source source);
+    void drop_image(Entry& entry);
+    void drop_superseded();
     void trim();
 
     Engine& engine_;
@@ -105,6 +109,7 @@ private:
     std::map<Key, Entry> entries_;
     std::vector<Key> inputs_;
     std::uint64_t clock_ = 0;
+    std::uint64_t updates_ = 0;
 };
 
 }  // namespace pixelbench

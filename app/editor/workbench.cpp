@@ -116,6 +116,18 @@ void Workbench::set_reference(const ViewReference& reference) {
     request_preview();
 }
 
+void Workbench::save_viewed_image(const QString& path) {
+    worker_.submit("Saving", [this, path, request = request_](const Progress& progress) {
+        Preview viewed;
+        previewer_.update(request, progress, [&](Preview preview) { viewed = std::move(preview); });
+        if (viewed.image.empty()) throw NodeError(request.viewed, "it has no image to save");
+        return [this, path, notes = save_image(path.toStdString(), viewed.image, viewed.metadata)] {
+            tell(Severity::note, "Saved " + path);
+            for (const std::string& note : notes) tell(Severity::warning, to_qt(note));
+        };
+    });
+}
+
 void Workbench::refresh() {
     request_.pipeline = {};
     request_preview();

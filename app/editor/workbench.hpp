@@ -50,6 +50,8 @@ public:
     void pin_view(const std::string& node);
     /// An empty node with a device stands for the viewed node.
     void set_reference(const ViewReference& reference);
+    /// As the pipeline stands now, even if the viewer has not caught up with it.
+    void save_viewed_image(const QString& path);
     /// Looks again at files and failed nodes.
     void refresh();
 

@@ -171,6 +171,7 @@ void NodeForm::add_placement(QFormLayout& form) {
     connect(bypass, &QCheckBox::clicked, this,
             [this](bool on) { edit_node("Bypass", [on](Node& node) { node.bypass = on; }); });
     auto* row = new QHBoxLayout;
+    row->setSpacing(8);
     row->addWidget(device, 1);
     row->addWidget(bypass);
     form.addRow("runs on", row);

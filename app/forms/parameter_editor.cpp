@@ -1,5 +1,6 @@
 #include "app/forms/parameter_editor.hpp"
 
+#include <QAbstractItemView>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QHBoxLayout>
@@ -55,13 +56,14 @@ public:
         : parameter_(parameter),
           slider_(new Slider(*this)),
           box_(new NumberBox(to_qt(parameter.name), parameter.kind == Parameter::Kind::integer)),
-          unit_(narrow_combo("Per cent of the range, or the image's own levels", 1)) {
+          unit_(narrow_combo("Per cent of the range, or the image's own levels", 2)) {
         slider_->setAccessibleName(to_qt(parameter.name));
         slider_->setMinimumWidth(40);
         box_->setRange(parameter.minimum, parameter.maximum);
-        box_->setFixedWidth(parameter.kind == Parameter::Kind::level ? 58 : 72);
+        box_->setFixedWidth(parameter.kind == Parameter::Kind::level ? 52 : 72);
         box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
-        unit_->addItems({"%", "lv"});
+        unit_->addItems({"%", ""});
+        unit_->view()->setMinimumWidth(80);
         QHBoxLayout* layout = row_in(this);
         layout->addWidget(slider_, 1);
         layout->addWidget(box_);
@@ -87,6 +89,7 @@ public:
         percent_ = text != nullptr;
         type_ = type;
         shown_ = text ? parse_number(text->substr(0, text->size() - 1)).value_or(0) : std::get<double>(value);
+        unit_->setItemText(1, "/" + QString::number(full_scale(type)));
         unit_->setCurrentIndex(percent_ ? 0 : 1);
         box_->show_number(shown_);
         scale_slider();

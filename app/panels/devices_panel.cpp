@@ -7,8 +7,7 @@
 #include <map>
 
 #include "app/charts/labels.hpp"
-#include "app/style/theme.hpp"
-#include "app/style/widgets.hpp"
+
 #include "core/measure/throughput.hpp"
 
 namespace pixelbench {
@@ -56,7 +55,7 @@ void add_ceilings(QTreeWidgetItem* device, const Ceilings& ceilings) {
 void add_machine(QTreeWidgetItem* parent, const Machine& machine, const std::vector<Ceilings>& ceilings) {
     for (const UnavailableBackend& backend : machine.unavailable) {
         QTreeWidgetItem* row = add_heading(parent, backend.name, "unavailable");
-        row->setIcon(1, icon("warning"));
+
         add_row(row, "Reason", to_qt(backend.reason));
     }
     for (const DeviceInfo& info : machine.devices) {

@@ -3,6 +3,7 @@
 #include <QContextMenuEvent>
 #include <QFileInfo>
 #include <QMenu>
+
 #include <algorithm>
 
 #include "app/charts/labels.hpp"
@@ -21,9 +22,8 @@ constexpr QSize picture_size(72, 44);
 Filmstrip::Filmstrip(Workbench& workbench) : workbench_(workbench) {
     setAccessibleName("Filmstrip");
     setProperty("role", "filmstrip");
-    setViewMode(IconMode);
-    setMovement(Static);
-    setWrapping(false);
+    setFlow(LeftToRight);
+    setSpacing(3);
     setUniformItemSizes(true);
     setIconSize(picture_size);
     setHorizontalScrollMode(ScrollPerPixel);
@@ -43,7 +43,7 @@ void Filmstrip::show_files(const QStringList& files, const ImageTarget& target) 
         item->setData(path_role, file);
         item->setData(Qt::AccessibleTextRole, QFileInfo(file).fileName());
         item->setToolTip(plain_tooltip(QFileInfo(file).fileName()));
-        item->setSizeHint(picture_size + QSize(10, 10));
+        item->setSizeHint(picture_size + QSize(6, 6));
     }
     target_ = target;
     setVisible(!files.isEmpty());
@@ -77,17 +77,20 @@ void Filmstrip::contextMenuEvent(QContextMenuEvent* event) {
 
 void Filmstrip::load_next_thumbnail() {
     if (!loader_.jobs().empty() || workbench_.measuring()) return;
-    for (int row = std::max(0, indexAt({picture_size.width() / 2, picture_size.height() / 2}).row() - 1); row < count();
-         ++row) {
+    for (int row = 0; row < count(); ++row) {
         QListWidgetItem* next = item(row);
         if (visualItemRect(next).left() > viewport()->width()) return;
-        if (next->data(tried_role).toBool()) continue;
+        if (visualItemRect(next).right() < 0 || next->data(tried_role).toBool()) continue;
         next->setData(tried_role, true);
         const auto load = [next, path = next->data(path_role).toString()](const Progress&) -> Worker::Continuation {
             try {
                 return [next, picture = thumbnail_of(load_image(path.toStdString()).image, picture_size * 2)] {
-                    QIcon shown(QPixmap::fromImage(picture));
-                    shown.addPixmap(QPixmap::fromImage(picture), QIcon::Selected);
+                    // Padded, since a list would put a narrow picture at the left of its place.
+                    QRect padded({}, picture_size * 2);
+                    padded.moveCenter(picture.rect().center());
+                    const QPixmap centred = QPixmap::fromImage(picture.copy(padded));
+                    QIcon shown(centred);
+                    shown.addPixmap(centred, QIcon::Selected);
                     next->setIcon(shown);
                 };
             } catch (const Error& error) {

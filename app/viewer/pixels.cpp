@@ -17,12 +17,13 @@ using Fetch = void (*)(const std::byte* row, std::span<const int> columns, Rgba*
 
 template <class Sample, int channels>
 void fetch(const std::byte* row, std::span<const int> columns, Rgba* pixels) {
-    constexpr float white = std::is_integral_v<Sample> ? std::numeric_limits<Sample>::max() : 1;
+    using Lanes = std::conditional_t<std::is_integral_v<Sample>, Words, Rgba>;
+    constexpr Sample white = std::is_integral_v<Sample> ? std::numeric_limits<Sample>::max() : 1;
     for (const int column : columns) {
         const Sample* in = reinterpret_cast<const Sample*>(row) + std::size_t{channels} * column;
-        const auto at = [&](int channel) { return static_cast<float>(in[channels < 3 ? 0 : channel]); };
-        const float alpha = channels % 2 == 0 ? static_cast<float>(in[channels - 1]) : white;
-        *pixels++ = Rgba{at(0), at(1), at(2), alpha} / white;
+        const Sample alpha = channels % 2 == 0 ? in[channels - 1] : white;
+        const Lanes lanes{in[0], in[channels < 3 ? 0 : 1], in[channels < 3 ? 0 : 2], alpha};
+        *pixels++ = __builtin_convertvector(lanes, Rgba) / static_cast<float>(white);
     }
 }
 
@@ -66,23 +67,23 @@ std::vector<int> sample_places(double start, double length, int count, int tap, 
     return places;
 }
 
-/// Adds pixels, as the display shows them and weighted by alpha, to `sums`.
-void accumulate(std::span<const Rgba> pixels, const Display& display, bool is_difference, Rgba* sums) {
+/// Adds pixels, as the display shows them and weighted by alpha, to `sums`. It overwrites `pixels`.
+void accumulate(std::span<Rgba> pixels, const Display& display, bool is_difference, Rgba* sums) {
     const auto black = static_cast<float>(display.black);
     const auto gain = static_cast<float>(1 / (display.white == display.black ? 1e-30 : display.white - display.black));
-    const int channel = static_cast<int>(display.channel) - 1;
-    for (Rgba pixel : pixels) {
-        float alpha = 1;
-        if (channel >= 0) {
-            pixel = Rgba{} + pixel[channel];
-        } else if (is_difference) {
-            pixel = pixel > pixel[3] ? pixel : pixel[3];
-        } else {
-            alpha = unit_clamped(pixel)[3];
-        }
-        Rgba shown = unit_clamped((pixel - black) * gain);
-        shown[3] = 1;
-        *sums++ += shown * alpha;
+    // Alpha is not stretched.
+    const Rgba offsets{black, black, black, 0};
+    const Rgba gains{gain, gain, gain, 1};
+    const auto opaque = [](Rgba pixel) { return __builtin_shufflevector(pixel, Rgba{} + 1, 0, 1, 2, 4); };
+    const auto alpha_of = [](Rgba pixel) { return __builtin_shufflevector(pixel, pixel, 3, 3, 3, 3); };
+    if (display.channel != Channel::all) {
+        for (Rgba& pixel : pixels) pixel = opaque(Rgba{} + pixel[static_cast<int>(display.channel) - 1]);
+    } else if (is_difference) {
+        for (Rgba& pixel : pixels) pixel = opaque(pixel > alpha_of(pixel) ? pixel : alpha_of(pixel));
+    }
+    for (const Rgba pixel : pixels) {
+        const Rgba shown = unit_clamped((pixel - offsets) * gains);
+        *sums++ += shown * opaque(alpha_of(shown));
     }
 }
 

@@ -230,18 +230,7 @@ void FileCommands::save_viewed_image() {
     for (const QString& pattern : image_patterns()) filters << pattern.mid(2).toUpper() + " (" + pattern + ")";
     std::ranges::stable_partition(filters, [](const QString& filter) { return filter.startsWith("PNG"); });
     const QString path = ask_save_path("Save the image", to_qt(workbench_.preview().viewed).replace('/', '_'), filters);
-    if (path.isEmpty()) return;
-    // Taken now rather than before the dialog, since a preview may have been under way.
-    const Preview& preview = workbench_.preview();
-    workbench_.worker().submit("Saving",
-                               [this, path, image = preview.image, metadata = preview.metadata](const Progress&) {
-                                   if (image.empty()) throw Error("the viewer has no image to save");
-                                   return [this, path, notes = save_image(path.toStdString(), image, metadata)] {
-                                       workbench_.tell(Severity::note, "Saved " + path);
-                                       for (const std::string& note : notes)
-                                           workbench_.tell(Severity::warning, to_qt(note));
-                                   };
-                               });
+    if (!path.isEmpty()) workbench_.save_viewed_image(path);
 }
 
 void FileCommands::export_report() {

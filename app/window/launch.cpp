@@ -1,10 +1,10 @@
 #include "app/window/launch.hpp"
 
 #include <QApplication>
+#include <QIcon>
 #include <clocale>
 
 #include "app/standard_engine.hpp"
-#include "app/style/widgets.hpp"
 #include "app/window/main_window.hpp"
 
 namespace pixelbench {
@@ -15,7 +15,7 @@ int run_window(int& argc, char** argv, const std::vector<std::string>& files) {
     std::setlocale(LC_NUMERIC, "C");
     QApplication::setOrganizationName("pixelbench");
     QApplication::setApplicationName("pixelbench");
-    QApplication::setWindowIcon(icon("chart"));
+    QApplication::setWindowIcon(QIcon(":/icons/pixelbench.png"));
 
     Workbench workbench(make_engine());
     MainWindow window(workbench);

@@ -136,6 +136,10 @@ void MainWindow::add_panels() {
               add_dock("Log", "Alt+5", new LogPanel)};
 
     job_status_ = new JobStatus(workbench_);
+    QLabel* hint = line_label("faint");
+    hint->setText("Drop an image, a folder, a pipeline or a result onto the window.");
+    hint->setContentsMargins(8, 0, 0, 0);
+    statusBar()->addWidget(hint, 1);
     statusBar()->addPermanentWidget(job_status_);
     statusBar()->setFixedHeight(job_status_->sizeHint().height() + 2);
     statusBar()->setSizeGripEnabled(false);

@@ -8,6 +8,7 @@
 #include <QProgressBar>
 #include <QTest>
 #include <QTreeWidget>
+#include <semaphore>
 
 #include "app/charts/chart.hpp"
 #include "app/image_files.hpp"
@@ -160,6 +161,20 @@ TEST_F(Desktop, SavesTheViewedImage) {
     const Image saved = load_image(folder.filePath("gradient.png").toStdString()).image;
     ASSERT_EQ(saved.format(), viewed().image.format());
     EXPECT_EQ(difference_of(saved, viewed().image).pixels, 0);
+}
+
+TEST_F(Desktop, SavesTheImageOfTheLastEditAlthoughItsPreviewWasCancelled) {
+    std::binary_semaphore gate(0);
+    workbench->worker().submit({}, [&](const Progress&) {
+        gate.acquire();
+        return nullptr;
+    });
+    workbench->document().set_parameter("threshold", "level", "100%");
+    workbench->worker().cancel_all();
+    gate.release();
+    answer_with_path(folder.filePath("black.png"));
+    press("Ctrl+I");
+    EXPECT_EQ(histogram_of(load_image(folder.filePath("black.png").toStdString()).image).maximum, 0);
 }
 
 TEST_F(Desktop, AsksBeforeUnsavedChangesAreLost) {

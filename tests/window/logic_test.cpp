@@ -79,6 +79,17 @@ TEST(Charts, AreRenderedForWhatAResultHolds) {
     EXPECT_EQ(render_figures(probed, 600, 1).size(), 1);
 }
 
+TEST(Charts, OfAHugePipelineKeepItsLongestSteps) {
+    Result result = gpu_result();
+    std::vector<StepResult>& steps = result.runs[0].steps;
+    for (int index = 0; index < 3000; ++index)
+        steps.push_back({{std::to_string(index)}, "cpu", {}, summarise({index / 100.0})});
+    const std::vector<BarRow> rows = rows_of(result, ChartKind::steps);
+    ASSERT_EQ(rows.size(), 250);
+    EXPECT_EQ(rows.front().group, "rgb2gray");
+    EXPECT_EQ(rows.back().group, "2999");
+}
+
 TEST(GraphEdits, RandomEditsMakeNoCycleAndTidyLeavesNoOverlap) {
     const Engine engine = make_engine();
     const std::vector<Operation>& operations = engine.catalogue.operations();
@@ -143,6 +154,15 @@ TEST_F(Previews, RecomputeOnlyWhatLiesDownstream) {
     EXPECT_THAT(update(previewer).computed, ElementsAre("sobel", "threshold"));
     request.pipeline.find("sobel")->params.clear();
     EXPECT_THAT(update(previewer).computed, IsEmpty());
+}
+
+TEST_F(Previews, DoNotPileUpWhileASliderIsDragged) {
+    Previewer previewer(engine, 1 << 30);
+    for (int level = 0; level < 50; ++level) {
+        request.pipeline.find("threshold")->params["level"] = static_cast<double>(level);
+        update(previewer);
+    }
+    EXPECT_LE(previewer.cached_bytes(), 8 * 64 * 64);
 }
 
 TEST_F(Previews, StayWithinTheBudgetAndGiveTheSamePixels) {
