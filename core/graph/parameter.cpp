@@ -114,9 +114,11 @@ Matrix parse_matrix(std::string_view text) {
         if (row.empty()) continue;
         const std::vector<std::string_view> cells = cells_of(row);
         if (std::ranges::count(cells, "") > 0) {
-throw UsageError(fmt::format("row {} of the matrix has an empty cell; a matrix with spaces needs quotation marks in a chain", matrix.rows + 1));
-}
-if (++matrix.rows == 1) matrix.columns = static_cast<int>(cells.size());
+            throw UsageError(fmt::format(
+                "row {} of the matrix has an empty cell; a matrix with spaces needs quotation marks in a chain",
+                matrix.rows + 1));
+        }
+        if (++matrix.rows == 1) matrix.columns = static_cast<int>(cells.size());
         if (std::ssize(cells) != matrix.columns) {
             throw UsageError(fmt::format("row {} of the matrix has {} cells, but row 1 has {}", matrix.rows,
                                          cells.size(), matrix.columns));
