@@ -28,11 +28,6 @@ Work GpuDevice::prepare(const Pass& pass, const std::vector<View>& inputs, const
         throw Error(fmt::format("the window does not fit the {} KiB of local memory that {} gives a work-group",
                                 limits_.local_bytes >> 10, info_.id));
     }
-    if (getenv("PB_SHOW")) {
-        std::string t;
-        for (auto& p : tiling->phases) t += fmt::format(" [{}x{} r{}]", p.quads, p.rows, p.rows_per_thread);
-        fprintf(stderr, "tiling %s smem %d cost %.1f\n", t.c_str(), tiling->local_bytes, tiling->cost);
-    }
     const auto table_buffers = std::make_shared<std::deque<Buffer>>();
     std::vector<const Buffer*> tables;
     for (const Stage& stage : pass.stages) {

@@ -248,7 +248,10 @@ private:
             script_.warnings.push_back(
                 fmt::format("{} needs the whole image, which ends the overlap", name_nodes(plan_.steps[first])));
         }
-        if (streaming_ && strips > 1) barrier();
+        // A driver may read pageable memory as soon as the upload is queued, before an earlier download has filled it.
+        const bool may_read_early = configuration_.transfer == Transfer::async &&
+                                    last_of_phase_.contains(Phase::download) && !plan_.steps[first].uploads.empty();
+        if (may_read_early || (streaming_ && strips > 1)) barrier();
         const std::map<int, Held> whole = place_whole_values(first, end);
         overlapping_ = streaming_ && strips > 1;
         const std::int64_t height = height_of(first);

@@ -72,6 +72,13 @@ struct Stage {
 
     /// The body of a whole stage: it records its commands once, and they are replayed at every run.
     std::function<void(Recorder&)> record;
+
+    /// Replaces the CPU body by one for a hot case, on packed rows. It must give the same bits.
+    void use_packed(std::function<void(const RowCall&)> function) {
+        row = std::move(function);
+        layout = RowLayout::packed;
+        cpu_parts.clear();
+    }
 };
 
 }  // namespace pixelbench

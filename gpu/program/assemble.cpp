@@ -151,7 +151,7 @@ private:
         }
         if (is_output) {
             line("if (y + r < end_row{})", phase.rows % rows == 0 ? "" : fmt::format(" && row + r < {}", phase.rows));
-            line("write_global(output + x * {0} + (int64)(y + r - origin) * pitch, 1, {1}, {0});", words(phase.value),
+            line("write_global(output + x * {0} + row_offset(y + r - origin, pitch), 1, {1}, {0});", words(phase.value),
                  result);
         } else {
             line("write_local({}, {}, {}, {});", tile_address(phase, phase.value, "r"), phase.quads, result,

@@ -3,6 +3,7 @@ typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef long long int64;
+typedef unsigned long long uint64;
 
 #define NVIDIA_PTX
 #define KERNEL(threads) extern "C" __global__ __launch_bounds__(threads) void

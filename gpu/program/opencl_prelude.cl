@@ -1,6 +1,7 @@
 // The kernel dialect in OpenCL C 1.2's words. cuda_prelude.cl defines the same names.
 #pragma OPENCL FP_CONTRACT OFF
 typedef long int64;
+typedef ulong uint64;
 
 #define KERNEL(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define KERNEL_TWO_RESIDENT KERNEL

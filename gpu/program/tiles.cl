@@ -29,17 +29,19 @@ INLINE void load_line(LOCAL const uchar* tile, int row, float* line, const int r
     }
 }
 
-// Rows beyond those in the buffer are never needed, and read the nearest one. `origin` is the image row that the
-// buffer starts with.
+// Unsigned, so that a GPU finds a row with one instruction.
+INLINE uint64 row_offset(int row, int pitch) { return (uint64)(uint)row * (uint)pitch; }
+
+// `origin` is the image row that the buffer starts with. Rows outside the buffer are never needed, and read its last.
 INLINE void read_image(GLOBAL const uchar* RESTRICT image, int pitch, int origin, int last_row, int x, int y,
                        uint* words, const int count) {
-    read_global(image + x * count + (int64)(min(max(y, origin), last_row) - origin) * pitch, 1, words, count);
+    read_global(image + x * count + row_offset(min((uint)(y - origin), (uint)(last_row - origin)), pitch), 1, words, count);
 }
 
 // The image, endlessly repeated.
 INLINE void read_periodic(GLOBAL const uchar* RESTRICT image, int pitch, int width, int height, int x, int y,
                           uint* words, const int count) {
-    GLOBAL const uchar* row = image + (int64)resolve_border(y, height, BORDER_WRAP) * pitch;
+    GLOBAL const uchar* row = image + row_offset(resolve_border(y, height, BORDER_WRAP), pitch);
     if (x >= 0 && x + 4 <= width) {
         read_global(row + x * count, 1, words, count);
         return;

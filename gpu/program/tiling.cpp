@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace pixelbench {
 namespace {
@@ -10,20 +9,16 @@ namespace {
 // The cost model counts instruction slots. Its figures are those of an H100, and only their ratios matter.
 constexpr double slots_per_byte = 12;
 constexpr double slots_per_item = 30;
+constexpr double slots_per_memory_wait = 60;
 constexpr int warp = 32;
 /// Local memory a thread may use before fewer threads fit a multiprocessor than hide its latencies.
 constexpr double roomy_bytes_per_thread = 170;
 /// Results that a thread can keep in registers.
 constexpr int most_samples = 48;
 /// Longer straight-line code overflows the instruction cache, and is slow to compile.
-constexpr int most_unrolled_slots = 2600;
+constexpr int most_unrolled_slots = 2400;
 /// OpenCL promises 1024 bytes of kernel arguments.
 constexpr int most_argument_bytes = 1000;
-
-int tune(const char* name, int otherwise) {
-    const char* text = std::getenv(name);
-    return text ? std::atoi(text) : otherwise;
-}
 
 bool fits_arguments(const Pass& pass) {
     std::size_t bytes = 48 + 24 * pass.inputs.size();
@@ -76,8 +71,10 @@ std::pair<double, int> item_cost(const Pass& pass, const Tiling& tiling, const T
         const Format& format = pass.format(value);
         const double conversion = format.type == PixelType::f32 ? 0.5 : 2;
         if (value < pass.input_count() || tiling.reads_tile(phase, value)) {
-            slots += rows * (6 + (phase.members.size() > 1 ? 4 * format.channels * conversion : 0));
-            if (!tiling.reads_tile(phase, value)) registers += format.pixel_bytes();
+            slots += rows * (4 + (phase.members.size() > 1 ? 4 * format.channels * conversion : 0));
+            if (tiling.reads_tile(phase, value)) continue;
+            registers += format.pixel_bytes();
+            slots += slots_per_memory_wait;
             continue;
         }
         const Stage& stage = pass.stage(value);
@@ -95,12 +92,16 @@ std::pair<double, int> item_cost(const Pass& pass, const Tiling& tiling, const T
 
 /// Sets the phase's rows per thread, and returns its slots for one tile.
 double divide_phase(const Pass& pass, const Tiling& tiling, TilePhase& phase, const KernelLimits& limits) {
+    // Loads that only fill a tile are best all in flight at once. With no tile, more rows only cost registers.
+    int most_rows = phase.value < pass.input_count() ? 24 : 12;
+    if (tiling.phases.size() == 1) most_rows = 8;
+    if (!limits.unrolls_rows) most_rows = 2;
     double best = INFINITY;
     // One row or an even number, since some windows share work between pairs of rows.
-    for (int rows = 1; rows <= (limits.unrolls_rows ? tune("PB_ROWS", 12) : 2); rows += std::min(rows, 2)) {
+    for (int rows = 1; rows <= most_rows; rows += std::min(rows, 2)) {
         const auto [slots, registers] = item_cost(pass, tiling, phase, rows);
-        if (rows > 1 && registers * rows > tune("PB_SAMPLES", most_samples)) break;
-        if (rows > 2 && slots > tune("PB_CODE", most_unrolled_slots)) break;
+        if (rows > 1 && registers * rows > most_samples) break;
+        if (rows > 2 && slots > most_unrolled_slots) break;
         const int items = phase.quads * divide_up(phase.rows, rows);
         // Threads without an item wait at the barrier: cheaper than working, but not free.
         const double cost = slots * (0.7 * round_up(items, warp) + 0.3 * round_up(items, tiling.threads));
@@ -178,8 +179,7 @@ Tiling lay_out(const Pass& pass, Tiling tiling, int quads, int rows, const Kerne
     }
     place_tiles(pass, tiling);
     const double pixels = 4.0 * quads * rows;
-    const double crowding =
-        std::max(1.0, tiling.local_bytes / (tune("PB_ROOMY", roomy_bytes_per_thread) * 1.0 * tiling.threads));
+    const double crowding = std::max(1.0, tiling.local_bytes / (roomy_bytes_per_thread * tiling.threads));
     tiling.cost = std::hypot(slots / pixels, slots_per_byte * (bytes / pixels + pass.output().pixel_bytes())) *
                   std::sqrt(crowding);
     return tiling;
@@ -190,12 +190,11 @@ Tiling lay_out(const Pass& pass, Tiling tiling, int quads, int rows, const Kerne
 std::optional<Tiling> choose_tiling(const Pass& pass, const KernelLimits& limits) {
     if (!fits_arguments(pass)) return std::nullopt;
     Tiling phases = find_phases(pass);
-    phases.threads = std::min(limits.threads, tune("PB_THREADS", 256));
+    // Small work-groups overlap their loading and computing better; several tiles need large ones to fill the device.
+    phases.threads = std::min(limits.threads, phases.phases.size() <= 2 ? 128 : 256);
     std::optional<Tiling> best;
     for (const int quads : {32, 64, 16, 8, 4, 2}) {
-        if (tune("PB_QUADS", quads) != quads) continue;
         for (const int rows : {64, 48, 32, 24, 16, 8, 4}) {
-            if (tune("PB_HEIGHT", rows) != rows) continue;
             Tiling tiling = lay_out(pass, phases, quads, rows, limits);
             if (tiling.local_bytes <= limits.local_bytes && (!best || tiling.cost < best->cost))
                 best = std::move(tiling);

@@ -109,7 +109,7 @@ std::vector<Contender> nvidia_contenders(const Contest& contest, const Format& o
             return as_mat(image).clone();
         };
         contenders.push_back({peer.label, [&device, work] { return time_work(device, work, 1, true); }, download,
-                              peer.tolerance, peer.stray_share});
+                              peer.tolerance, peer.stray_share, peer.faulty});
     }
     return contenders;
 }

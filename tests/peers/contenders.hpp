@@ -19,6 +19,7 @@ struct Contender {
     /// Negative to take the case's.
     double tolerance = -1;
     double stray_share = -1;
+    bool faulty = false;
 };
 
 /// A case at one size, with its data.

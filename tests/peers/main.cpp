@@ -49,7 +49,7 @@ bool agrees(const cv::Mat& ours, const Contender& peer, const PeerCase& peer_cas
     const bool agreed = strays <= (peer.stray_share < 0 ? peer_case.stray_share : peer.stray_share);
     verdict = fmt::format("{} (up to {:.3g}{})", agreed ? "agrees" : "DIFFERS", cv::norm(distance, cv::NORM_INF),
                           strays > 0 ? fmt::format(" in {:.2g}% of samples", 100 * strays) : "");
-    return agreed;
+    return agreed || peer.faulty;
 }
 
 /// Prints a row for each contender, and returns whether all outputs agree.

@@ -36,6 +36,19 @@ void unpack(const RowCall& call) {
     }
 }
 
+template <>
+void unpack<std::uint8_t, 3>(const RowCall& call) {
+    const std::byte* from = call.rows[0];
+    float* to = call.output_plane(0);
+    const std::ptrdiff_t stride = call.plane_stride;
+    for (const float* end = to + call.count; to < end; to += lanes, from += lanes * 3) {
+        const auto [red, green, blue] = load_rgb_bytes(from);
+        hn::StoreU(red, floats, to);
+        hn::StoreU(green, floats, to + stride);
+        hn::StoreU(blue, floats, to + 2 * stride);
+    }
+}
+
 template <class Sample, int Channels>
 void pack(const RowCall& call) {
     const hn::Rebind<Sample, FloatTag> tag;
@@ -47,9 +60,7 @@ void pack(const RowCall& call) {
             if constexpr (hwy::IsFloat<Sample>()) {
                 return load(from + channel * stride);
             } else {
-                // Whole levels added to 2^23 stand in the low bits as integers.
-                const Floats shifted = load(from + channel * stride) + splat(0x1p23F);
-                return hn::TruncateTo(tag, hn::BitCast(hn::RebindToUnsigned<FloatTag>(), shifted));
+                return to_levels(tag, load(from + channel * stride));
             }
         };
         if constexpr (Channels == 1) hn::StoreU(samples(0), tag, to);

@@ -9,10 +9,10 @@
 namespace pixelbench {
 namespace {
 
-/// Rings within this size stay in the first-level cache, or close to it.
-constexpr std::size_t workspace_goal = 96 << 10;
+/// Rings within this size stay in the second-level cache of any processor, with room for the image's own rows.
+constexpr std::size_t workspace_goal = 128 << 10;
 constexpr int narrowest_tile = 256;
-constexpr int widest_tile = 2048;
+constexpr int widest_tile = 8192;
 
 void copy_row(const RowCall& call) {
     std::memcpy(call.output, call.rows[0], static_cast<std::size_t>(call.count) * call.input.pixel_bytes());
@@ -69,7 +69,9 @@ void lay_out_rings(RowProgram& program, int tile_width) {
     const int row_pixels = tile_width + 2 * program.margin;
     // An odd number of cache lines, so that rows and planes do not compete for the same cache sets.
     program.plane_stride = row_pixels / 16 % 2 == 0 ? row_pixels + 16 : row_pixels;
-    program.workspace_bytes = program.plane_stride * 4 * sizeof(float);
+    const bool needs_zeros =
+        std::ranges::any_of(program.rim, [](const Rim& rim) { return rim.border == Border::constant; });
+    program.workspace_bytes = needs_zeros ? program.plane_stride * 4 * sizeof(float) : 64;
     for (int value = 0; value < program.pass.value_count(); ++value) {
         Ring& ring = program.rings[value];
         const Format& format = program.pass.format(value);

@@ -33,7 +33,7 @@ struct RowProgram {
     /// Pixels that a ring's row has on either side of the tile.
     int margin = 0;
     std::ptrdiff_t plane_stride = 0;
-    /// The workspace starts with a row of zeros.
+    /// Where a border is constant, the workspace starts with a row of zeros.
     std::size_t workspace_bytes = 0;
 };
 

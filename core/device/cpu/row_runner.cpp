@@ -41,6 +41,7 @@ public:
                 const View& view = index < pass_.input_count() ? inputs[index] : output;
                 value.image = view.row(0);
                 value.pitch = view.format.pitch();
+                in_place_.push_back(index);
             }
             if (index < pass_.input_count()) continue;
             const Stage& stage = pass_.stage(index);
@@ -62,6 +63,7 @@ public:
                 value.newest_row = row;
                 value.newest_slot = value.newest_slot + 1 < value.ring.rows ? value.newest_slot + 1 : 0;
                 if (index >= pass_.input_count()) {
+                    prefetch(y, index - pass_.input_count());
                     compute(index, row);
                 } else if (program_.periodic) {
                     read_periodic(index, row);
@@ -110,6 +112,25 @@ private:
                std::ptrdiff_t{x - left_ + program_.margin} * ring.step;
     }
 
+    /// A tile's rows are too short for the processor to fetch ahead by itself. A share of the request goes before
+    /// each stage, so that memory is busy while the stages compute.
+    void prefetch(int y, int share) const {
+        constexpr int rows_ahead = 2;
+        const int shares = static_cast<int>(pass_.stages.size());
+        // A lone stage would only wait for the request; it asks as it goes.
+        if (shares == 1) return;
+        for (const int index : in_place_) {
+            const Value& value = values_[index];
+            const int row = y + program_.halo[index].y + rows_ahead;
+            if (row < 0 || row >= size_.height) continue;
+            const std::byte* first = address(value, value.begin, row);
+            const int lines = divide_up((value.end - value.begin) * value.ring.step, 64);
+            for (int line = lines * share / shares; line < lines * (share + 1) / shares; ++line) {
+                __builtin_prefetch(first + std::ptrdiff_t{64} * line, 0, 2);
+            }
+        }
+    }
+
     void compute(int index, int y) {
         Value& value = values_[index];
         const Stage& stage = *value.call.stage;
@@ -118,8 +139,9 @@ private:
             for (int row = y - stage.radius_y; row <= y + stage.radius_y; ++row) {
                 const bool inside = program_.periodic || (row >= 0 && row < size_.height);
                 const int shown = inside ? row : resolve_border(row, size_.height, stage.border);
-                const std::byte* zeros = workspace_ + std::ptrdiff_t{program_.margin} * values_[input].ring.step;
-                *next++ = inside || shown >= 0 ? address(values_[input], value.begin, shown) : zeros;
+                *next++ = inside || shown >= 0
+                              ? address(values_[input], value.begin, shown)
+                              : workspace_ + std::ptrdiff_t{program_.margin} * values_[input].ring.step;
             }
         }
         value.call.rows = rows_.data();
@@ -168,6 +190,7 @@ private:
     std::byte* workspace_;
     const std::vector<View>& inputs_;
     std::vector<Value> values_;
+    std::vector<int> in_place_;
     std::vector<const std::byte*> rows_;
     int left_ = 0;
 };

@@ -86,6 +86,53 @@ HWY_INLINE void pass_alpha(const RowCall& call) {
                 call.plane(call.stage->radius_y, call.input.channels - 1), call.count * sizeof(float));
 }
 
+/// For a loop that reads a packed row faster than the processor fetches it unasked.
+HWY_INLINE void fetch_ahead(const void* position) {
+    __builtin_prefetch(static_cast<const std::byte*>(position) + 2048);
+}
+
+/// For bodies on packed 8-bit rows, which do twice as many samples an instruction in 16-bit lanes as in floats.
+using ShortTag = hn::CappedTag<std::int16_t, 32>;
+using Shorts = hn::Vec<ShortTag>;
+constexpr ShortTag shorts;
+constexpr int short_lanes = static_cast<int>(hn::MaxLanes(shorts));
+
+HWY_INLINE Shorts load_bytes(const std::byte* from) {
+    return hn::PromoteTo(shorts,
+                         hn::LoadU(hn::Rebind<std::uint8_t, ShortTag>(), reinterpret_cast<const std::uint8_t*>(from)));
+}
+
+/// Saturates to 0..255.
+HWY_INLINE void store_bytes(Shorts value, std::byte* to) {
+    const hn::Rebind<std::uint8_t, ShortTag> tag;
+    hn::StoreU(hn::DemoteTo(tag, value), tag, reinterpret_cast<std::uint8_t*>(to));
+}
+
+/// The channels of `lanes` 8-bit RGB pixels. It reads up to 16 bytes beyond them.
+HWY_INLINE std::array<Floats, 3> load_rgb_bytes(const std::byte* from) {
+    const hn::RebindToSigned<FloatTag> words;
+#if HWY_TARGET == HWY_SCALAR
+    const auto channel = [&](int index) { return hn::Set(words, std::to_integer<int>(from[index])); };
+#else
+    // Each 128-bit block gets the three words of its four pixels, and then picks one byte for each lane.
+    static constexpr std::int32_t spread[16]{0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11};
+    const auto blocks = hn::TableLookupLanes(hn::LoadU(words, reinterpret_cast<const std::int32_t*>(from)),
+                                             hn::SetTableIndices(words, spread));
+    const auto channel = [&](int index) {
+        constexpr auto zeros = static_cast<std::int32_t>(0x80808000U);
+        alignas(16) static constexpr std::int32_t picks[4]{zeros, zeros + 3, zeros + 6, zeros + 9};
+        return hn::TableLookupBytesOr0(blocks, hn::LoadDup128(words, picks) + hn::Set(words, index));
+    };
+#endif
+    return {hn::ConvertTo(floats, channel(0)), hn::ConvertTo(floats, channel(1)), hn::ConvertTo(floats, channel(2))};
+}
+
+/// Whole levels as the integers of `tag`: added to 2^23, they stand in the low bits.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> to_levels(Tag tag, Floats levels) {
+    return hn::TruncateTo(tag, hn::BitCast(hn::RebindToUnsigned<FloatTag>(), levels + splat(0x1p23F)));
+}
+
 /// Calls `function(Sample{})` with the C++ type of the samples.
 template <class Function>
 HWY_INLINE void with_sample_type(PixelType type, Function function) {

@@ -14,13 +14,22 @@ HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {
 
 void threshold_row(const RowCall& call) {
-    const Floats level = splat(call.stage->values[0]);
-    const Floats white = splat(full_scale(call.input.type));
-    for (int channel = 0; channel < call.input.color_channels(); ++channel) {
-        fill_plane(call, channel,
-                   [=, in = call.plane(0, channel)](int x) { return hn::IfThenElseZero(load(in + x) > level, white); });
-    }
-    pass_alpha(call);
+    with_sample_type(call.input.type, [&]<class Sample>(Sample) {
+        const hn::CappedTag<Sample, 64 / sizeof(Sample)> tag;
+        const auto level = hn::Set(tag, static_cast<Sample>(call.stage->values[0]));
+        const auto white = hn::Set(tag, static_cast<Sample>(full_scale(call.input.type)));
+        const auto* from = reinterpret_cast<const Sample*>(call.rows[0]);
+        auto* to = reinterpret_cast<Sample*>(call.output);
+        const int channels = call.input.channels;
+        const int count = call.count * channels;
+        for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(tag))) {
+            fetch_ahead(from + i);
+            fetch_ahead(to + i);
+            hn::StoreU(hn::IfThenElseZero(hn::LoadU(tag, from + i) > level, white), tag, to + i);
+        }
+        if (!call.input.has_alpha()) return;
+        for (int i = channels - 1; i < count; i += channels) to[i] = from[i];
+    });
 }
 
 }  // namespace pixelbench::HWY_NAMESPACE
@@ -55,7 +64,8 @@ Operation threshold_operation() {
                          .arithmetic = 2.0 * input.color_channels(),
                          .values = {static_cast<float>(level)},
                          .source = threshold_source,
-                         .row = ROW_FUNCTION(threshold_row)}};
+                         .row = ROW_FUNCTION(threshold_row),
+                         .layout = RowLayout::packed}};
             }};
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "kernels/filter/gaussian/binomial.hpp"
 #include "kernels/shared/linear.hpp"
 #include "kernels/shared/parameters.hpp"
 
@@ -51,8 +52,13 @@ Operation gaussian_operation() {
             .lower = [](const Arguments& arguments, const std::vector<Format>& inputs) {
                 const std::vector<double> weights =
                     gaussian_weights(arguments.integer("size"), arguments.number("sigma"));
-                return separable_stages(inputs[0], weights, weights,
-                                        {.border = border_of(arguments), .alpha = Alpha::weighted, .averages = true});
+                std::vector<Stage> stages =
+                    separable_stages(inputs[0], weights, weights,
+                                     {.border = border_of(arguments), .alpha = Alpha::weighted, .averages = true});
+                const bool binomial = arguments.number("sigma") == 0 && (weights.size() == 3 || weights.size() == 5);
+                if (binomial && inputs[0].type == PixelType::u8 && !inputs[0].has_alpha())
+                    stages[0].use_packed(binomial_row);
+                return stages;
             }};
 }
 

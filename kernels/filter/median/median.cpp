@@ -1,6 +1,9 @@
-#include <bit>
+#include <fmt/core.h>
+
+#include <utility>
 
 #include "kernels/filter/median/median.cl.hpp"
+#include "kernels/filter/median/network.hpp"
 #include "kernels/shared/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -12,32 +15,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {
 
-/// Batcher's merge of the sorted runs v[0..First) and v[First..First + Second), as in median.cl.
-template <int First, int Second, class Vector>
-HWY_INLINE void merge_runs(Vector* v) {
-    constexpr int padded = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(First, Second))));
-#pragma GCC unroll 8
-    for (int distance = padded; distance > 0; distance /= 2) {
-#pragma GCC unroll 64
-        for (int i = 0; i < First + Second; ++i) {
-            const int block = (i + padded - First) / distance;
-            if (i + distance >= First + Second || (distance == padded ? block != 0 : block % 2 == 0)) continue;
-            const Vector low = hn::Min(v[i], v[i + distance]);
-            v[i + distance] = hn::Max(v[i], v[i + distance]);
-            v[i] = low;
-        }
-    }
+template <class Vector>
+HWY_INLINE void exchange(Vector& first, Vector& second) {
+    const Vector low = hn::Min(first, second);
+    second = hn::Max(first, second);
+    first = low;
+}
+
+template <int Count, int Length, class Vector, int... Step>
+HWY_INLINE void apply_network(Vector* v, std::integer_sequence<int, Step...>) {
+    constexpr Network network = merging_network(Count, Length);
+    (exchange(v[std::integral_constant<int, network.exchanges[Step][0]>::value],
+              v[std::integral_constant<int, network.exchanges[Step][1]>::value]),
+     ...);
 }
 
 /// Merges `Count` sorted runs of `Length` each.
 template <int Count, int Length, class Vector>
 HWY_INLINE void merge_all(Vector* v) {
-    if constexpr (Count > 1) {
-        constexpr int first = static_cast<int>(std::bit_floor(static_cast<unsigned>(Count - 1)));
-        merge_all<first, Length>(v);
-        merge_all<Count - first, Length>(v + first * Length);
-        merge_runs<first * Length, (Count - first) * Length>(v);
-    }
+    apply_network<Count, Length>(v, std::make_integer_sequence<int, merging_network(Count, Length).size>());
 }
 
 /// On packed rows, where a vector holds four times as many 8-bit samples as it would floats.
@@ -81,6 +77,18 @@ namespace pixelbench {
 
 HWY_EXPORT(median_row);
 
+namespace {
+
+std::string exchange_list(int count, int length) {
+    const Network network = merging_network(count, length);
+    std::string text;
+    for (int i = 0; i < network.size; ++i)
+        text += fmt::format("EXCHANGE({}, {}) ", network.exchanges[i][0], network.exchanges[i][1]);
+    return text;
+}
+
+}  // namespace
+
 Operation median_operation() {
     return {.name = "median",
             .family = "Filter",
@@ -106,7 +114,9 @@ Operation median_operation() {
                          .finish = Finish::nothing,
                          .arithmetic = 2.0 * comparisons.at(size / 2 - 1) * inputs[0].channels,
                          .source = median_source,
-                         .defines = {{"SIZE", std::to_string(size)}},
+                         .defines = {{"SIZE", std::to_string(size)},
+                                     {"SORT_LINE", exchange_list(size, 1)},
+                                     {"MERGE_LINES", exchange_list(size - 1, size)}},
                          .row = ROW_FUNCTION(median_row),
                          .layout = RowLayout::packed}};
             }};

@@ -38,6 +38,25 @@ void sobel_row(const RowCall& call, int result) {
     }
 }
 
+/// |gx| + |gy| on 8-bit rows without alpha.
+void sobel_bytes(const RowCall& call) {
+    const int step = call.input.channels;
+    const int count = call.count * step;
+    const std::byte* top = call.rows[0];
+    const std::byte* middle = call.rows[1];
+    const std::byte* bottom = call.rows[2];
+    std::byte* out = call.output;
+    for (int i = 0; i < count; i += short_lanes) {
+        // The sum of the magnitudes is the larger of |gx + gy| and |gx - gy|, in which two corners cancel.
+        const Shorts across = load_bytes(middle + i + step) - load_bytes(middle + i - step);
+        const Shorts down = load_bytes(bottom + i) - load_bytes(top + i);
+        const Shorts falling = load_bytes(bottom + i + step) - load_bytes(top + i - step);
+        const Shorts rising = load_bytes(top + i + step) - load_bytes(bottom + i - step);
+        const Shorts half = hn::Max(hn::Abs(across + down + falling), hn::Abs(across - down + rising));
+        store_bytes(half + half, out + i);
+    }
+}
+
 }  // namespace pixelbench::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -45,6 +64,7 @@ HWY_AFTER_NAMESPACE();
 namespace pixelbench {
 
 HWY_EXPORT(sobel_row);
+HWY_EXPORT(sobel_bytes);
 
 Operation sobel_operation() {
     return {.name = "sobel",
@@ -62,16 +82,19 @@ Operation sobel_operation() {
                                          is_signed ? "gx" : "fabs(gx)", is_signed ? "gy" : "fabs(gy)"};
                 int result = arguments.text("norm") == "l1" ? 0 : 1;
                 if (arguments.text("output") != "magnitude") result = arguments.text("output") == "x" ? 2 : 3;
-                return {{.shape = Shape::window,
-                         .output = inputs[0],
-                         .radius_x = 1,
-                         .radius_y = 1,
-                         .border = border_of(arguments),
-                         .finish = result == 1 ? Finish::round_and_saturate : Finish::saturate,
-                         .arithmetic = 13.0 * inputs[0].color_channels(),
-                         .source = sobel_source,
-                         .defines = {{"RESULT", results.at(result)}},
-                         .row = [result](const RowCall& call) { HWY_DYNAMIC_DISPATCH(sobel_row)(call, result); }}};
+                Stage stage{.shape = Shape::window,
+                            .output = inputs[0],
+                            .radius_x = 1,
+                            .radius_y = 1,
+                            .border = border_of(arguments),
+                            .finish = result == 1 ? Finish::round_and_saturate : Finish::saturate,
+                            .arithmetic = 13.0 * inputs[0].color_channels(),
+                            .source = sobel_source,
+                            .defines = {{"RESULT", results.at(result)}},
+                            .row = [result](const RowCall& call) { HWY_DYNAMIC_DISPATCH(sobel_row)(call, result); }};
+                if (result == 0 && inputs[0].type == PixelType::u8 && !inputs[0].has_alpha())
+                    stage.use_packed(ROW_FUNCTION(sobel_bytes));
+                return {stage};
             }};
 }
 

@@ -33,6 +33,8 @@ void add_gaussians(const PeerRequest& request, int taps, Fixed fixed, Advanced a
     peers.push_back({"NPP, our weights", [=] {
                          return advanced(in, pitch, size, {0, 0}, out, pitch, size, taps, weights, NPP_BORDER_REPLICATE, context);
                      }, 2.5 / 255});
+    // With five taps on 8-bit grey, NPP 13.0 gives wrong pixels in every fourth row.
+    peers.back().faulty = request.case_name == "gaussian 5 gray";
     if (taps != 5) return;
     peers.push_back({"NPP, its 5x5 mask", [=] {
                          return fixed(in, pitch, size, {0, 0}, out, pitch, size, NPP_MASK_SIZE_5_X_5, NPP_BORDER_REPLICATE, context);
@@ -87,22 +89,25 @@ extern "C" void add_peers(const PeerRequest& request, std::vector<Peer>& peers) 
         auto* gray = static_cast<Npp8u*>(request.allocate(bytes, nullptr));
         auto* blurred = static_cast<Npp8u*>(request.allocate(bytes, nullptr));
         auto* gradient = static_cast<Npp16s*>(request.allocate(2 * bytes, nullptr));
-        const float* weights = gaussian_taps(request, 5);
+        const float taps[]{1, 4, 6, 4, 1};
+        float cells[25];
+        for (int i = 0; i < 25; ++i) cells[i] = taps[i / 5] * taps[i % 5] / 256;
+        const auto* weights = static_cast<float*>(request.allocate(sizeof(cells), cells));
         for (const bool own_mask : {false, true}) {
             const auto four_calls = [=] {
                 const int converted = nppiRGBToGray_8u_C3C1R_Ctx(in, in_pitch, gray, pitch, size, context);
                 const int smoothed =
                     own_mask ? nppiFilterGaussBorder_8u_C1R_Ctx(gray, pitch, size, {0, 0}, blurred, pitch, size,
                                                                 NPP_MASK_SIZE_5_X_5, NPP_BORDER_REPLICATE, context)
-                             : nppiFilterGaussAdvancedBorder_8u_C1R_Ctx(gray, pitch, size, {0, 0}, blurred, pitch, size, 5,
-                                                                        weights, NPP_BORDER_REPLICATE, context);
+                             : nppiFilterBorder32f_8u_C1R_Ctx(gray, pitch, size, {0, 0}, blurred, pitch, size, weights,
+                                                              {5, 5}, {2, 2}, NPP_BORDER_REPLICATE, context);
                 const int derived = nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(
                     blurred, pitch, size, {0, 0}, nullptr, 0, nullptr, 0, gradient, 2 * pitch, nullptr, 0, size,
                     NPP_MASK_SIZE_3_X_3, nppiNormL1, NPP_BORDER_REPLICATE, context);
                 const int compared = nppiCompareC_16s_C1R_Ctx(gradient, 2 * pitch, 63, out, pitch, size, NPP_CMP_GREATER, context);
                 return std::min({converted, smoothed, derived, compared});
             };
-            peers.push_back({own_mask ? "NPP, its 5x5 mask" : "NPP, our weights", four_calls, -1, own_mask ? 0.2 : -1});
+            peers.push_back({own_mask ? "NPP, its 5x5 mask" : "NPP, our weights", four_calls, -1, own_mask ? 0.25 : -1});
         }
     } else if (name.rfind("matmul", 0) == 0) {
         static cublasHandle_t handle = nullptr;

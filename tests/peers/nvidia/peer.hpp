@@ -33,6 +33,8 @@ struct Peer {
     /// Where the library's formula is its own: overrides the case's tolerance and share of stray pixels.
     double tolerance = -1;
     double stray_share = -1;
+    /// It is timed and compared like the others, but a difference is the library's fault and fails nothing.
+    bool faulty = false;
 };
 
 /// A 7x7 kernel that is not separable and sums to about one.
