@@ -16,7 +16,6 @@
 #include "app/window/launch.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
-#include "gpu/backends.hpp"
 
 namespace pixelbench {
 namespace {
@@ -51,9 +50,12 @@ std::string shell_word(std::string_view word) {
 }
 
 std::string version_text() {
-    std::string text = fmt::format("pixelbench {}\nback ends: cpu", program_version());
-    for (const Backend& backend : gpu_backends()) text += ", " + backend.name;
-    return text;
+#ifdef PIXELBENCH_CUDA
+    constexpr std::string_view backends = "cpu, cuda, opencl";
+#else
+    constexpr std::string_view backends = "cpu, opencl (built without CUDA)";
+#endif
+    return fmt::format("pixelbench {}\nback ends: {}", program_version(), backends);
 }
 
 /// As "64M" or "1.5GiB", in powers of 1024.
