@@ -4,11 +4,17 @@
 #include <cstring>
 
 #include "core/device/cpu/cpu_device.hpp"
+#include "core/execute/script.hpp"
 #include "core/image/image.hpp"
 #include "core/stopwatch.hpp"
 
 namespace pixelbench {
 namespace {
+
+double length_ms(Queues& queues, int span) {
+    const Interval interval = queues.interval(span);
+    return interval.end_ms - interval.start_ms;
+}
 
 double time_once(Device& device, const Work& work, bool pausable) {
     Queues* queues = device.queues();
@@ -21,8 +27,7 @@ double time_once(Device& device, const Work& work, bool pausable) {
     if (pausable) queues->pause();
     const int span = queues->enqueue_timed(0, work);
     queues->finish();
-    const Interval interval = queues->interval(span);
-    return interval.end_ms - interval.start_ms;
+    return length_ms(*queues, span);
 }
 
 double median_time(Device& device, const Work& work, int repeats, bool cold, bool pausable) {
@@ -33,6 +38,47 @@ double median_time(Device& device, const Work& work, int repeats, bool cold, boo
         samples.push_back(time_once(device, work, pausable));
     }
     return quantile(samples, 0.5);
+}
+
+/// Shared memory has no copies of its own. This is the host's time for handing it over, a kernel that reads or writes
+/// it, and for a download, taking it back.
+double time_shared(Device& device, const Buffer& shared, const Buffer& own, Phase phase, int repeats) {
+    Queues& queues = *device.queues();
+    const Memory& memory = *shared.memory;
+    const bool uploading = phase == Phase::upload;
+    const Work copy =
+        uploading ? device.prepare_copy(shared, own, memory.bytes) : device.prepare_copy(own, shared, memory.bytes);
+    std::vector<double> samples;
+    for (int i = 0; i < repeats; ++i) {
+        queues.reclaim(memory, true);
+        if (uploading) std::memset(memory.host, i + 1, memory.bytes);
+        const Stopwatch watch;
+        queues.share(memory);
+        copy(0);
+        queues.finish();
+        if (!uploading) queues.reclaim(memory, false);
+        samples.push_back(watch.elapsed_ms());
+    }
+    return quantile(samples, 0.5);
+}
+
+/// An upload and a download at the same time.
+TransferCeiling time_both_ways(Device& device, const Copy& up, int repeats) {
+    Queues& queues = *device.queues();
+    const auto host = device.allocate(MemoryKind::pinned, up.bytes);
+    const auto memory = device.allocate(MemoryKind::device, up.bytes);
+    std::vector<double> uploads;
+    std::vector<double> downloads;
+    for (int i = 0; i < repeats; ++i) {
+        queues.start_clock();
+        const int first = queues.enqueue_timed(0, [&](int queue) { queues.upload(queue, up); });
+        const int second = queues.enqueue_timed(
+            1, [&](int queue) { queues.download(queue, {host.get(), 0, memory.get(), 0, up.bytes}); });
+        queues.finish();
+        uploads.push_back(length_ms(queues, first));
+        downloads.push_back(length_ms(queues, second));
+    }
+    return {Transfer::streams, up.bytes, quantile(uploads, 0.5), quantile(downloads, 0.5)};
 }
 
 }  // namespace
@@ -58,16 +104,22 @@ double time_copy(Device& device, std::size_t bytes) {
 }
 
 TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t bytes) {
-    const bool pinned = transfer == Transfer::pinned;
-    const auto host = pinned ? device.allocate(MemoryKind::pinned, bytes) : allocate_pageable(bytes);
-    const auto memory = device.allocate(MemoryKind::device, bytes);
-    const Copy copy{host.get(), 0, memory.get(), 0, bytes, transfer == Transfer::pageable};
-    Queues& queues = *device.queues();
+    const MemoryKind kind = host_memory(transfer);
+    const Buffer host{kind == MemoryKind::pageable ? allocate_pageable(bytes) : device.allocate(kind, bytes)};
+    const Buffer memory{device.allocate(MemoryKind::device, bytes)};
     const int repeats = bytes > (8U << 20U) ? 5 : 15;
-    return {transfer, bytes,
-            median_time(
-                device, [&](int queue) { queues.upload(queue, copy); }, repeats, false, pinned),
-            median_time(device, [&](int queue) { queues.download(queue, copy); }, repeats, false, pinned)};
+    if (is_shared(kind)) {
+        return {transfer, bytes, time_shared(device, host, memory, Phase::upload, repeats),
+                time_shared(device, host, memory, Phase::download, repeats)};
+    }
+    Queues& queues = *device.queues();
+    const Copy copy{host.memory.get(), 0, memory.memory.get(), 0, bytes, transfer == Transfer::pageable};
+    if (transfer == Transfer::streams) return time_both_ways(device, copy, repeats);
+    const Work upload = [&](int queue) { queues.upload(queue, copy); };
+    const Work download = [&](int queue) { queues.download(queue, copy); };
+    const bool pausable = kind == MemoryKind::pinned;
+    return {transfer, bytes, median_time(device, upload, repeats, false, pausable),
+            median_time(device, download, repeats, false, pausable)};
 }
 
 std::size_t ceiling_bytes(const Device& device) {

@@ -13,7 +13,7 @@ double time_work(Device& device, const Work& work, int repeats, bool cold);
 /// A copy within the device's memory that reads `bytes` and writes as many.
 double time_copy(Device& device, std::size_t bytes);
 
-/// A bare copy each way. `transfer` is pageable, async or pinned.
+/// A bare copy each way, in a mode that the device offers; for `streams`, both at the same time.
 TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t bytes);
 
 /// The largest buffer that ceilings are measured with on this device.

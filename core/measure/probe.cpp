@@ -74,8 +74,8 @@ Result probe(Engine& engine, const std::vector<std::string>& devices, const Prog
         ceilings.allocation = allocation;
         if (device->queues() != nullptr) {
             measure_latencies(*device, ceilings);
-            for (const Transfer transfer : {Transfer::pageable, Transfer::async, Transfer::pinned}) {
-                report(0.4 + 0.2 * static_cast<int>(transfer), std::string(name_of(transfer)) + " transfers");
+            for (const Transfer transfer : device->info().transfers) {
+                report(0.4 + 0.1 * static_cast<int>(transfer), std::string(name_of(transfer)) + " transfers");
                 for (std::size_t bytes = 4 << 10; bytes <= ceiling_bytes(*device); bytes *= 4) {
                     ceilings.transfers.push_back(time_transfer(*device, transfer, bytes));
                 }
