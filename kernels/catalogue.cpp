@@ -1,17 +1,29 @@
 #include "kernels/catalogue.hpp"
 
 // One line an operation, in the palette's order. NAME_operation() is defined in kernels/FAMILY/NAME/NAME.cpp.
-#define OPERATIONS(ENTRY) \
-    ENTRY(rgb2gray)       \
-    ENTRY(color_matrix)   \
-    ENTRY(threshold)      \
-    ENTRY(convert)        \
-    ENTRY(gaussian)       \
-    ENTRY(convolve)       \
-    ENTRY(sobel)          \
-    ENTRY(median)         \
-    ENTRY(axpy)           \
-    ENTRY(matmul)         \
+#define OPERATIONS(ENTRY)      \
+    ENTRY(rgb2gray)            \
+    ENTRY(colorspace)          \
+    ENTRY(color_matrix)        \
+    ENTRY(channel)             \
+    ENTRY(merge)               \
+    ENTRY(levels)              \
+    ENTRY(brightness_contrast) \
+    ENTRY(gamma)               \
+    ENTRY(invert)              \
+    ENTRY(normalize)           \
+    ENTRY(equalize)            \
+    ENTRY(convert)             \
+    ENTRY(gaussian)            \
+    ENTRY(median)              \
+    ENTRY(convolve)            \
+    ENTRY(sobel)               \
+    ENTRY(threshold)           \
+    ENTRY(otsu)                \
+    ENTRY(arithmetic)          \
+    ENTRY(blend)               \
+    ENTRY(axpy)                \
+    ENTRY(matmul)              \
     ENTRY(dct)
 
 #define DECLARE(name) Operation name##_operation();

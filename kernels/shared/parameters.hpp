@@ -12,7 +12,13 @@ using Kind = Parameter::Kind;
 /// The first of `choices` is the default.
 Parameter choice_parameter(std::string name, std::string help, std::vector<std::string> choices);
 
-Parameter border_parameter();
+/// The odd width and height of a window.
+Parameter size_parameter(int usual, int largest);
+/// A position or a length, 0 by default.
+Parameter pixels_parameter(std::string name, std::string help);
+Parameter level_parameter(std::string name, std::string help, std::string usual);
+
+Parameter border_parameter(Border usual = Border::reflect101);
 Border border_of(const Arguments& arguments);
 
 /// Throws UsageError, naming both formats, unless the first two inputs have the same.

@@ -88,7 +88,7 @@ double value_range(const Picture& picture) {
     return range;
 }
 
-void expect_close(const Operation& operation, const Picture& expected, const Image& image) {
+void expect_close(const Operation& operation, const Reference& reference, const Picture& expected, const Image& image) {
     ASSERT_EQ(describe(image.format()), describe(expected.format));
     const Picture actual(image);
     const bool is_float = expected.format.type == PixelType::f32;
@@ -98,7 +98,10 @@ void expect_close(const Operation& operation, const Picture& expected, const Ima
     for (std::size_t i = 0; i < actual.samples.size(); ++i) {
         const double defined = is_float ? expected.samples[i] : std::clamp(expected.samples[i], 0.0, top);
         const std::size_t pixel = i / expected.format.channels;
-        ASSERT_NEAR(actual.samples[i], defined, tolerance)
+        const std::size_t alpha = (pixel + 1) * expected.format.channels - 1;
+        const bool weighted = reference.error_by_opacity && expected.format.has_alpha() && i != alpha;
+        const double opacity = weighted ? std::clamp(expected.samples[alpha] / top, 1e-9, 1.0) : 1;
+        ASSERT_NEAR(actual.samples[i], defined, tolerance / opacity)
             << "at " << pixel % expected.format.width << ", " << pixel / expected.format.width << ", channel "
             << i % expected.format.channels;
         bias += actual.samples[i] - std::floor(defined + 0.5);
@@ -129,7 +132,7 @@ protected:
         }
         for_each_sample(operation, reference, thorough(), [&](const Sample& sample) {
             const Image image = run_on(device, sample);
-            expect_close(operation, reference.define(sample.arguments(operation), sample.pictures), image);
+            expect_close(operation, reference, reference.define(sample.arguments(operation), sample.pictures), image);
             if (operation.exact && image.format().type != PixelType::f32) {
                 EXPECT_TRUE(same_pixels(run_on("cpu", sample), image));
             }
@@ -161,7 +164,7 @@ TEST_P(Conformance, Cpu) {
     for_each_sample(operation, reference, true, [&](const Sample& sample) {
         const Picture expected = reference.define(sample.arguments(operation), sample.pictures);
         const Image best = run_on("cpu", sample);
-        expect_close(operation, expected, best);
+        expect_close(operation, reference, expected, best);
         const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
         for (std::size_t i = 1; i < targets.size() && sample.first.pixels() < 1600; ++i) {
             SCOPED_TRACE(hwy::TargetName(targets[i]));
@@ -171,7 +174,7 @@ TEST_P(Conformance, Cpu) {
             if (operation.exact && image.format().type != PixelType::f32) {
                 EXPECT_TRUE(same_pixels(best, image));
             } else {
-                expect_close(operation, expected, image);
+                expect_close(operation, reference, expected, image);
             }
         }
     });

@@ -56,6 +56,8 @@ struct Reference {
     std::function<cv::Mat(const Arguments&, const Mats&, const Format& first)> opencv;
     /// How far the two may differ, as a share of the value range.
     double opencv_tolerance = 1e-6;
+    /// Colour is divided by a sum of alphas that may come close to 0, so its error counts as much as it is opaque.
+    bool error_by_opacity = false;
 };
 
 /// By operation. The build generates it from the folders' names.

@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/graph/operation.hpp"
+#include "kernels/shared/pick.hpp"
+
+namespace pixelbench {
+namespace {
+
+std::vector<Stage> lower(const Arguments&, const std::vector<Format>& inputs) {
+    std::vector<Pick> picks;
+    for (int port = 0; port < std::ssize(inputs); ++port) {
+        if (inputs[port].with_channels(1) != inputs[0].with_channels(1)) {
+            throw UsageError(fmt::format("its inputs must have the same size and type, but are {} and {}",
+                                         describe(inputs[0]), describe(inputs[port])));
+        }
+        for (int channel = 0; channel < inputs[port].channels; ++channel) picks.push_back({port, channel});
+    }
+    if (picks.size() > 4) {
+        throw UsageError(fmt::format("its inputs have {} channels together, and an image has at most 4", picks.size()));
+    }
+    if (inputs.size() < 4) return {pick_stage(inputs[0], picks)};
+
+    // A point stage has three inputs at most.
+    std::vector stages{pick_stage(inputs[0], {{0, 0}, {1, 0}, {2, 0}}),
+                       pick_stage(inputs[0], {{0, 0}, {0, 1}, {0, 2}, {1, 0}})};
+    stages[0].inputs = {0, 1, 2};
+    stages[1].inputs = {4, 3};
+    return stages;
+}
+
+}  // namespace
+
+Operation merge_operation() {
+    return {.name = "merge",
+            .family = "Colour",
+            .help = "The channels of its inputs in one image: three grey images give RGB, and RGB and grey give RGBA.",
+            .ports = {"first", "second", "third", "fourth"},
+            .optional_ports = 2,
+            .level_tolerance = 0,
+            .lower = lower};
+}
+
+}  // namespace pixelbench

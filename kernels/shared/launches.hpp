@@ -1,0 +1,37 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "core/device/recorder.hpp"
+
+namespace pixelbench {
+
+/// A kernel of a whole stage, before it is launched.
+struct ImageKernel {
+    /// Joined in this order.
+    std::vector<std::string_view> sources;
+    Defines defines;
+};
+
+/// CHANNELS, COLORS, SAMPLE_BYTES and FULL_SCALE, as point and window bodies have them; and `more`.
+Defines format_defines(const Format& format, const Defines& more = {});
+
+/// Launches `groups` work-groups in x, each of the device's most threads. The kernel's arguments are a pointer and an
+/// int pitch for each of `images`, and then `arguments`.
+void launch_on(Recorder& recorder, const ImageKernel& kernel, const std::string& entry, int groups,
+               const std::vector<View>& images, const std::vector<KernelArgument>& arguments);
+
+/// Calls `function(Sample{})` with the C++ type of the samples.
+template <class Function>
+void for_sample_type(PixelType type, Function function) {
+    if (type == PixelType::u8) function(std::uint8_t{});
+    if (type == PixelType::u16) function(std::uint16_t{});
+    if (type == PixelType::f32) function(float{});
+}
+
+/// Rows that are worth a thread's while, for parallel_ranges.
+int row_grain(const Format& format);
+
+}  // namespace pixelbench

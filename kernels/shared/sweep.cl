@@ -1,0 +1,31 @@
+// For kernels that visit every pixel in no particular order. A patch is 32 quads wide and has SWEEP_ROWS rows for
+// each 32 threads; a thread loads its quad of all those rows before it uses any. The work-groups take turns at patches.
+#define QUAD_WORDS (CHANNELS * SAMPLE_BYTES)
+#define PATCH_ROWS (THREADS / 32 * SWEEP_ROWS)
+
+// Runs `action` for each of the thread's quads: `samples`, at `x` and `y`. Needs `from`,
+// `from_pitch`, `width`, `height` and `groups`.
+#define FOR_EACH_QUAD(action)                                                                               \
+    const int across = (width + 127) / 128, patches = across * ((height + PATCH_ROWS - 1) / PATCH_ROWS);    \
+    for (int patch = GROUP_X; patch < patches; patch += groups) {                                           \
+        const int x = patch % across * 128 + THREAD % 32 * 4;                                               \
+        const int top = patch / across * PATCH_ROWS + THREAD / 32 * SWEEP_ROWS;                             \
+        if (x >= width) continue;                                                                           \
+        uint words[SWEEP_ROWS][QUAD_WORDS];                                                                 \
+        UNROLL for (int row = 0; row < SWEEP_ROWS; ++row) {                                                 \
+            read_global(from + (int64)min(top + row, height - 1) * from_pitch + x * QUAD_WORDS, 1, words[row], \
+                        QUAD_WORDS);                                                                        \
+        }                                                                                                   \
+        UNROLL for (int row = 0; row < SWEEP_ROWS; ++row) {                                                 \
+            const int y = top + row;                                                                        \
+            float samples[4 * CHANNELS];                                                                    \
+            unpack_quad(words[row], samples, CHANNELS, SAMPLE_BYTES);                                       \
+            if (y < height) { action }                                                                      \
+        }                                                                                                   \
+    }
+
+INLINE void store_quad(GLOBAL uchar* to, int pitch, int x, int y, const float* samples) {
+    uint words[QUAD_WORDS];
+    pack_quad(samples, words, CHANNELS, SAMPLE_BYTES);
+    write_global(to + (int64)y * pitch + x * QUAD_WORDS, 1, words, QUAD_WORDS);
+}
