@@ -2,6 +2,13 @@
 
 // One line an operation, in the palette's order. NAME_operation() is defined in kernels/FAMILY/NAME/NAME.cpp.
 #define OPERATIONS(ENTRY)      \
+    ENTRY(resize)              \
+    ENTRY(crop)                \
+    ENTRY(pad)                 \
+    ENTRY(flip)                \
+    ENTRY(rotate)              \
+    ENTRY(transpose)           \
+    ENTRY(warp)                \
     ENTRY(rgb2gray)            \
     ENTRY(colorspace)          \
     ENTRY(color_matrix)        \

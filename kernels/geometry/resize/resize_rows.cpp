@@ -1,0 +1,195 @@
+#include <hwy/aligned_allocator.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "core/device/cpu/parallel.hpp"
+#include "kernels/geometry/resize/axis.hpp"
+#include "kernels/shared/launches.hpp"
+#include "kernels/shared/pixel_size.hpp"
+
+#ifndef PIXELBENCH_RESIZE_PLAN
+#define PIXELBENCH_RESIZE_PLAN
+namespace pixelbench {
+
+struct ResizePlan {
+    View input;
+    View output;
+    Axis rows;
+    int taps_x = 0;
+    /// For each sample of an output row, its first sample in the input row.
+    std::vector<int> first;
+    /// For each 16 of those samples, each tap's 16 weights.
+    std::vector<float> weights;
+};
+
+}  // namespace pixelbench
+#endif
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/geometry/resize/resize_rows.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/shared/samples-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixelbench::HWY_NAMESPACE {
+
+/// Each sample's alpha, and 1 for alpha itself. `at` gives the vector that starts with a sample.
+template <class Function>
+HWY_INLINE Floats alphas_of([[maybe_unused]] Floats samples, [[maybe_unused]] int position, int channels,
+                            [[maybe_unused]] Function at) {
+#if HWY_TARGET == HWY_SCALAR
+    return (position | (channels - 1)) == position ? splat(1) : at(position | (channels - 1));
+#else
+    const auto own = hn::Iota(integers, 0);
+    const auto alpha = hn::Or(own, hn::Set(integers, channels - 1));
+    return hn::IfThenElse(hn::RebindMask(floats, own == alpha), splat(1),
+                          hn::TableLookupLanes(samples, hn::IndicesFromVec(floats, alpha)));
+#endif
+}
+
+template <class Sample>
+HWY_INLINE void sum_down(const ResizePlan& plan, int y, float* line) {
+    const Format format = plan.input.format;
+    const int count = format.width * format.channels;
+    // Two rows at a time, the second perhaps without weight; taps without weight might lie on a NaN.
+    std::vector<std::pair<const Sample*, float>> taps;
+    for (int tap = 0; tap < plan.rows.taps; ++tap) {
+        if (plan.rows.weight(y, tap) != 0)
+            taps.emplace_back(plan.input.row<Sample>(plan.rows.first[y] + tap), plan.rows.weight(y, tap));
+    }
+    for (std::size_t tap = 0; tap < taps.size(); tap += 2) {
+        const bool both = tap + 1 < taps.size();
+        const auto [upper, upper_weight] = taps[tap];
+        const auto [lower, lower_weight] = taps[both ? tap + 1 : tap];
+        for (int i = 0; i < count; i += lanes) {
+            const auto weighted = [i, &format](const Sample* row) {
+                const Floats samples = load_samples(row + i);
+                if (!format.has_alpha()) return samples;
+                return samples *
+                       alphas_of(samples, i, format.channels, [row](int at) { return load_samples(row + at); });
+            };
+            Floats sum = fused(weighted(upper), splat(upper_weight), tap == 0 ? hn::Zero(floats) : load(line + i));
+            if (both) sum = fused(weighted(lower), splat(lower_weight), sum);
+            hn::StoreU(sum, floats, line + i);
+        }
+    }
+}
+
+/// A vector of output samples draws on `Vectors` neighbouring vectors of the line, and shuffles them. 0 gathers.
+template <int Vectors>
+HWY_NOINLINE void sum_along(const ResizePlan& plan, const float* line, float* out) {
+    const int channels = plan.input.format.channels;
+    const int taps = plan.taps_x;
+    const int count = static_cast<int>(plan.first.size());
+    const int* first = plan.first.data();
+    const float* all_weights = plan.weights.data();
+    for (int i = 0; i < count; i += lanes) {
+        const int base = first[i] - (channels - 1);
+        const auto places = hn::LoadU(integers, first + i) - hn::Set(integers, base);
+        const auto within = hn::IndicesFromVec(floats, hn::And(places, hn::Set(integers, lanes - 1)));
+        const float* weights = all_weights + static_cast<std::ptrdiff_t>(i & ~15) * taps + (i & 15);
+        const float* from = line + base;
+        Floats sum = hn::Zero(floats);
+        for (int tap = 0; tap < taps; ++tap, from += channels, weights += 16) {
+            Floats samples =
+                Vectors == 0 ? hn::GatherIndex(floats, from, places) : hn::TableLookupLanes(load(from), within);
+#pragma GCC unroll 6
+            for (int k = 1; k < Vectors; ++k) {
+                samples = hn::IfThenElse(hn::RebindMask(floats, places > hn::Set(integers, k * lanes - 1)),
+                                         hn::TableLookupLanes(load(from + k * lanes), within), samples);
+            }
+            sum = hn::IfThenElse(load(weights) == hn::Zero(floats), sum, fused(samples, load(weights), sum));
+        }
+        hn::StoreU(sum, floats, out + i);
+    }
+}
+
+void resize_rows(const ResizePlan& plan, int begin, int end) {
+    const Format& format = plan.input.format;
+    const int channels = format.channels;
+    const int count = static_cast<int>(plan.first.size());
+    int span = 0;
+    for (int i = 0; i < count; i += lanes)
+        span = std::max(span, plan.first[i + lanes - 1] - plan.first[i] + 2 * (channels - 1));
+    constexpr std::array variants{sum_along<1>, sum_along<2>, sum_along<3>, sum_along<6>,
+                                  sum_along<6>, sum_along<6>, sum_along<0>};
+    const auto along = variants[std::min(span / lanes, 6)];
+
+    constexpr int margin = 128;
+    const auto line = hwy::AllocateAligned<float>(std::max(format.width, plan.taps_x) * channels + 2 * margin);
+    std::fill_n(line.get(), std::max(format.width, plan.taps_x) * channels + 2 * margin, 0.0F);
+    const auto sums = hwy::AllocateAligned<float>(count);
+    with_sample_type(format.type, [&]<class Sample>(Sample) {
+        for (int y = begin; y < end; ++y) {
+            sum_down<Sample>(plan, y, line.get() + margin);
+            along(plan, line.get() + margin, sums.get());
+            auto* out = plan.output.row<Sample>(y);
+            for (int i = 0, length = count, step = channels; i < length; i += lanes) {
+                const auto at = [row = sums.get()](int position) { return load(row + position); };
+                store_samples(step % 2 == 0 ? unweighted(at(i), alphas_of(at(i), i, step, at)) : at(i), out + i);
+            }
+        }
+    });
+}
+
+}  // namespace pixelbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixelbench {
+
+HWY_EXPORT(resize_rows);
+
+namespace {
+
+template <std::ptrdiff_t Size>
+void pick_rows(const View& input, const View& output, const Axis& columns, const Axis& rows, int begin, int end) {
+    const int last = output.format.width - 1;
+    const int* first = columns.first.data();
+    for (int y = begin; y < end; ++y) {
+        const std::byte* from = input.row(rows.first[y]);
+        std::byte* to = output.row(y);
+        if (y > begin && rows.first[y] == rows.first[y - 1]) {
+            std::memcpy(to, output.row(y - 1), output.format.row_bytes());
+            continue;
+        }
+#pragma GCC unroll 8
+        for (int x = 0; x < last; ++x)
+            std::memcpy(to + x * Size, from + first[x] * Size, std::bit_ceil(std::size_t{Size}));
+        std::memcpy(to + last * Size, from + first[last] * Size, Size);
+    }
+}
+
+}  // namespace
+
+std::function<void()> resize_on_cpu(const View& input, const View& output, ResizeMethod method) {
+    const Format& format = output.format;
+    const Axis columns(method, input.format.width, format.width);
+    const Axis rows(method, input.format.height, format.height);
+    std::function<void(int, int)> body;
+    if (method == ResizeMethod::nearest) {
+        for_pixel_size(format, [&](auto size) {
+            body = [=](int begin, int end) { pick_rows<size>(input, output, columns, rows, begin, end); };
+        });
+    } else {
+        ResizePlan plan{input, output, rows, columns.taps};
+        const int count = round_up(format.width * format.channels, 16);
+        plan.weights.resize(static_cast<std::size_t>(count) * columns.taps);
+        for (int i = 0; i < count; ++i) {
+            const int x = std::min(i / format.channels, format.width - 1);
+            plan.first.push_back(columns.first[x] * format.channels + i % format.channels);
+            for (int tap = 0; tap < columns.taps; ++tap)
+                plan.weights[(static_cast<std::size_t>(i) / 16 * columns.taps + tap) * 16 + i % 16] =
+                    columns.weight(x, tap);
+        }
+        body = [plan](int begin, int end) { HWY_DYNAMIC_DISPATCH(resize_rows)(plan, begin, end); };
+    }
+    const int grain =
+        std::max(1, std::min(row_grain(format), 2 * row_grain(input.format) * format.height / input.format.height));
+    return [body, grain, height = format.height] { parallel_ranges(height, grain, body); };
+}
+
+}  // namespace pixelbench
+#endif

@@ -1,0 +1,55 @@
+#include <cmath>
+#include <numbers>
+
+#include "kernels/shared/moves.hpp"
+#include "kernels/shared/parameters.hpp"
+#include "kernels/shared/warping.hpp"
+
+namespace pixelbench {
+namespace {
+
+std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+    const Format& input = inputs[0];
+    const double angle = arguments.number("angle");
+    const bool expands = arguments.boolean("expand");
+    const bool right_angle = std::fmod(angle, 90) == 0;
+    const int quarters = static_cast<int>(angle / 90) & 3;
+    if (right_angle && (expands || quarters % 2 == 0 || input.width == input.height)) {
+        return {orient_stage(input, {quarters % 2 == 1, quarters >= 2, quarters == 1 || quarters == 2})};
+    }
+    const double cosine = right_angle ? 0 : std::cos(angle * std::numbers::pi / 180);
+    const double sine = std::sin(angle * std::numbers::pi / 180);
+    const auto extent = [&](int along, int across) {
+        return static_cast<int>(std::ceil(along * std::abs(cosine) + across * std::abs(sine) - 1e-6));
+    };
+    const Format output =
+        expands ? input.with_size(extent(input.width, input.height), extent(input.height, input.width)) : input;
+    const double x = (output.width - 1) / 2.0;
+    const double y = (output.height - 1) / 2.0;
+    return {warp_stage(output,
+                       {cosine, -sine, (input.width - 1) / 2.0 - cosine * x + sine * y, sine, cosine,
+                        (input.height - 1) / 2.0 - sine * x - cosine * y, 0, 0, 1},
+                       arguments)};
+}
+
+}  // namespace
+
+Operation rotate_operation() {
+    return {.name = "rotate",
+            .family = "Geometry",
+            .help = "Turns the image about its centre; by a right angle, without resampling.",
+            .parameters = warp_parameters({{.name = "angle",
+                                            .help = "In degrees, counter-clockwise.",
+                                            .initial = 90.0,
+                                            .minimum = -360,
+                                            .maximum = 360,
+                                            .slider = {{-180, 180}}},
+                                           {.name = "expand",
+                                            .kind = Kind::boolean,
+                                            .help = "Grows the image to hold its corners, rather than keep its size.",
+                                            .default_value = true}}),
+            .float_tolerance = warp_float_tolerance,
+            .lower = lower};
+}
+
+}  // namespace pixelbench

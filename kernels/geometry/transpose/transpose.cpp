@@ -1,0 +1,16 @@
+#include "core/graph/operation.hpp"
+#include "kernels/shared/moves.hpp"
+
+namespace pixelbench {
+
+Operation transpose_operation() {
+    return {.name = "transpose",
+            .family = "Geometry",
+            .help = "Makes rows of the columns.",
+            .level_tolerance = 0,
+            .lower = [](const Arguments&, const std::vector<Format>& inputs) -> std::vector<Stage> {
+                return {orient_stage(inputs[0], {.transposed = true})};
+            }};
+}
+
+}  // namespace pixelbench

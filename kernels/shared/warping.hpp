@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+
+#include "core/graph/operation.hpp"
+
+namespace pixelbench {
+
+/// A 3x3 matrix, row by row, on (x, y, 1); pixels' centres lie at whole numbers.
+using Homography = std::array<double, 9>;
+
+/// `method` and `border`.
+std::vector<Parameter> warp_parameters(std::vector<Parameter> own);
+
+/// Each output pixel is interpolated at the place in the input that `backward` takes it to.
+Stage warp_stage(const Format& output, const Homography& backward, const Arguments& arguments);
+
+/// What the rounding of positions costs on a sharp edge.
+inline constexpr double warp_float_tolerance = 2e-5;
+
+}  // namespace pixelbench
