@@ -22,11 +22,20 @@
     ENTRY(equalize)            \
     ENTRY(convert)             \
     ENTRY(gaussian)            \
+    ENTRY(box)                 \
     ENTRY(median)              \
+    ENTRY(bilateral)           \
+    ENTRY(unsharp)             \
     ENTRY(convolve)            \
     ENTRY(sobel)               \
+    ENTRY(laplacian)           \
+    ENTRY(canny)               \
     ENTRY(threshold)           \
     ENTRY(otsu)                \
+    ENTRY(adaptive_threshold)  \
+    ENTRY(erode)               \
+    ENTRY(dilate)              \
+    ENTRY(morphology)          \
     ENTRY(arithmetic)          \
     ENTRY(blend)               \
     ENTRY(axpy)                \

@@ -1,0 +1,62 @@
+#include "kernels/filter/gaussian/gaussian.hpp"
+#include "kernels/segment/adaptive_threshold/adaptive_threshold.cl.hpp"
+#include "kernels/shared/linear.hpp"
+#include "kernels/shared/parameters.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/segment/adaptive_threshold/adaptive_threshold.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/device/cpu/rows-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixelbench::HWY_NAMESPACE {
+
+void above_mean_row(const RowCall& call) {
+    const Floats margin = splat(call.stage->values[0]);
+    const Floats white = splat(full_scale(call.input.type));
+    for (int channel = 0; channel < call.input.color_channels(); ++channel) {
+        fill_plane(call, channel, [=, in = call.plane(0, channel), mean = call.plane(1, channel)](int x) {
+            return hn::IfThenElseZero(load(in + x) - load(mean + x) > margin, white);
+        });
+    }
+    pass_alpha(call);
+}
+
+}  // namespace pixelbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixelbench {
+
+HWY_EXPORT(above_mean_row);
+
+Operation adaptive_threshold_operation() {
+    return {
+        .name = "adaptive_threshold",
+        .family = "Segmentation",
+        .help = "White where a sample is above its neighbourhood's mean less an offset, as OpenCV's adaptiveThreshold.",
+        .parameters = {size_parameter(15, 255), level_parameter("offset", "Is taken from the mean.", "4%"),
+                       choice_parameter("method", "How the neighbourhood is weighted.", {"mean", "gaussian"}),
+                       border_parameter()},
+        .level_tolerance = 0,
+        .lower = [](const Arguments& arguments, const std::vector<Format>& inputs) {
+            const int size = arguments.integer("size");
+            const std::vector<double> weights =
+                arguments.text("method") == "mean" ? std::vector(size, 1.0 / size) : gaussian_weights(size, 0);
+            std::vector<Stage> stages =
+                separable_stages(inputs[0], weights, weights,
+                                 {.border = border_of(arguments), .alpha = Alpha::weighted, .averages = true});
+            stages.push_back({.output = inputs[0],
+                              .inputs = {0, static_cast<int>(stages.size())},
+                              .finish = Finish::nothing,
+                              .arithmetic = 3.0 * inputs[0].color_channels(),
+                              .values = {static_cast<float>(-arguments.level("offset", inputs[0].type))},
+                              .source = adaptive_threshold_source,
+                              .row = ROW_FUNCTION(above_mean_row)});
+            return stages;
+        }};
+}
+
+}  // namespace pixelbench
+#endif
