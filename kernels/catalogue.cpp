@@ -40,7 +40,11 @@
     ENTRY(blend)               \
     ENTRY(axpy)                \
     ENTRY(matmul)              \
-    ENTRY(dct)
+    ENTRY(dct)                 \
+    ENTRY(hadamard)            \
+    ENTRY(quantize)            \
+    ENTRY(dft_filter)          \
+    ENTRY(low_rank)
 
 #define DECLARE(name) Operation name##_operation();
 #define MAKE(name) name##_operation(),

@@ -33,11 +33,14 @@ MatrixBatch matrix_on_device(Recorder& recorder, const BlockTransform& transform
     return {recorder.constant(cells), 0, size, 0};
 }
 
-void record_transform(Recorder& recorder, const BlockTransform& transform) {
-    const Format& format = recorder.output.format;
-    const MatrixBatch from = split_planes(recorder, recorder.inputs[0]);
+}  // namespace
+
+void record_block_transform(Recorder& recorder, const BlockTransform& transform, const View& input,
+                            const View& output) {
+    const Format& format = output.format;
+    const MatrixBatch from = split_planes(recorder, input);
     const Buffer* between = recorder.scratch(from.batch_stride * format.channels * sizeof(float));
-    const MatrixBatch to = format.channels == 1 ? planes_for(recorder, recorder.output) : from;
+    const MatrixBatch to = format.channels == 1 ? planes_for(recorder, output) : from;
     const std::int64_t stride = from.row_stride;
 
     // Along the rows, the planes are one tall matrix, and each column of blocks is one product.
@@ -67,10 +70,8 @@ void record_transform(Recorder& recorder, const BlockTransform& transform) {
                         transform.variant);
         }
     }
-    merge_planes(recorder, to, recorder.output);
+    merge_planes(recorder, to, output);
 }
-
-}  // namespace
 
 std::vector<Stage> block_transform_stages(const Format& input, const BlockTransform& transform) {
     const int width = block_runs(input.width, transform.block).front().size;
@@ -83,7 +84,9 @@ std::vector<Stage> block_transform_stages(const Format& input, const BlockTransf
     return on_floats({input}, {.shape = Shape::whole,
                                .output = input.with(PixelType::f32),
                                .arithmetic = 2.0 * (width + height) * input.channels,
-                               .record = [transform](Recorder& recorder) { record_transform(recorder, transform); }});
+                               .record = [transform](Recorder& recorder) {
+                                   record_block_transform(recorder, transform, recorder.inputs[0], recorder.output);
+                               }});
 }
 
 }  // namespace pixelbench

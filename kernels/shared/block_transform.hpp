@@ -18,6 +18,9 @@ struct BlockTransform {
     GemmVariant variant = GemmVariant::library;
 };
 
+/// Between two f32 images of one format.
+void record_block_transform(Recorder& recorder, const BlockTransform& transform, const View& input, const View& output);
+
 /// Throws UsageError if the blocks are larger than `largest_block`.
 std::vector<Stage> block_transform_stages(const Format& input, const BlockTransform& transform);
 
