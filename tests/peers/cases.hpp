@@ -34,10 +34,12 @@ struct PeerCase {
 };
 
 std::vector<PeerCase> filter_cases();
+std::vector<PeerCase> operation_cases();
 
 inline std::vector<PeerCase> all_cases() {
     std::vector<PeerCase> cases;
-    for (const auto& family : {filter_cases()}) cases.insert(cases.end(), family.begin(), family.end());
+    for (const auto& family : {filter_cases(), operation_cases()})
+        cases.insert(cases.end(), family.begin(), family.end());
     return cases;
 }
 

@@ -37,6 +37,10 @@ struct Peer {
     bool faulty = false;
 };
 
+/// From input to output: a slight turn and zoom, and the same seen at a slant.
+inline constexpr double affine_map[2][3]{{1.0713, 0.1129, -480.3}, {-0.1129, 1.0713, 260.7}};
+inline constexpr double perspective_map[3][3]{{1.1713, 0.1129, -480.3}, {-0.0529, 1.1713, 60.7}, {1e-5, 1.3e-5, 1}};
+
 /// A 7x7 kernel that is not separable and sums to about one.
 inline std::vector<float> irregular_kernel() {
     std::vector<float> cells(49);
