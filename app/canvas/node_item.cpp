@@ -34,6 +34,7 @@ void fill_rounded(QPainter& painter, const QRectF& rect, double radius, const QB
 }  // namespace
 
 void NodeItem::set_card(NodeCard card) {
+    if (card.thumbnail.cacheKey() != card_.thumbnail.cacheKey()) scaled_ = {};
     card_ = std::move(card);
     QStringList lines{card_.title, card_.help, card_.summary, card_.format, card_.error, card_.bar.details};
     if (card_.stale && !card_.bar.details.isEmpty()) lines << "Measured before the last edit.";
@@ -101,7 +102,7 @@ void NodeItem::paint_header(QPainter& painter) const {
     draw_line_of_text(painter, title, card_.title);
 }
 
-void NodeItem::paint_picture(QPainter& painter) const {
+void NodeItem::paint_picture(QPainter& painter) {
     const bool faulty = !card_.error.isEmpty();
     fill_rounded(painter, picture, 4, faulty ? with_alpha(theme().error, 34) : theme().canvas);
     painter.setFont(sized_font(11));
@@ -120,9 +121,10 @@ void NodeItem::paint_picture(QPainter& painter) const {
     if (card_.has_alpha) painter.fillRect(target.adjusted(1, 1, -1, -1), chequerboard());
     // Scaled to whole screen pixels first: a painter only interpolates, which breaks up thin lines.
     const QRect on_screen = painter.deviceTransform().mapRect(target).toAlignedRect();
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
-    painter.drawImage(painter.deviceTransform().inverted().mapRect(QRectF(on_screen)),
-                      card_.thumbnail.scaled(on_screen.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+    if (scaled_.size() != on_screen.size()) {
+        scaled_ = card_.thumbnail.scaled(on_screen.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    }
+    painter.drawImage(painter.deviceTransform().inverted().mapRect(QRectF(on_screen)), scaled_);
     if (card_.bypassed) painter.fillRect(target, with_alpha(theme().raised, 150));
     if (card_.note.isEmpty()) return;
     painter.setFont(sized_font(10));

@@ -50,11 +50,13 @@ public:
 
 private:
     void paint_header(QPainter& painter) const;
-    void paint_picture(QPainter& painter) const;
+    void paint_picture(QPainter& painter);
     void paint_footer(QPainter& painter) const;
     void paint_ports(QPainter& painter) const;
 
     NodeCard card_;
+    /// The thumbnail at the size at which it was last painted.
+    QImage scaled_;
 };
 
 /// The bar, with its time at the right of `rect`.

@@ -354,11 +354,16 @@ private:
         yAxis->setRange(0, yAxis->range().upper * 1.08);
         legend->setVisible(true);
         legend->setBorderPen(Qt::NoPen);
-        legend->setBrush(with_alpha(colors.panel, 170));
+        legend->setBrush(Qt::NoBrush);
         legend->setFont(sized_font(11));
         legend->setTextColor(colors.text);
         legend->setRowSpacing(-3);
-        axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignLeft);
+        auto* side = new QCPLayoutGrid;
+        plotLayout()->addElement(0, 1, side);
+        plotLayout()->setColumnStretchFactor(1, 0.001);
+        side->addElement(0, 0, legend);
+        side->addElement(1, 0, new QCPLayoutElement(this));
+        side->setRowStretchFactor(0, 0.001);
     }
 };
 

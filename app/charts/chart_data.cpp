@@ -56,8 +56,13 @@ QString distinction(const Run& run, const std::vector<const Run*>& others, bool 
 /// Brings each group's rows together, keeping the order in which groups and rows first came.
 void gather_groups(std::vector<BarRow>& rows) {
     std::map<QString, std::size_t> order;
-    for (const BarRow& row : rows) order.emplace(row.group, order.size());
-    std::ranges::stable_sort(rows, {}, [&](const BarRow& row) { return order[row.group]; });
+    std::multimap<std::size_t, BarRow> gathered;
+    for (BarRow& row : rows) {
+        const std::size_t place = order.emplace(row.group, order.size()).first->second;
+        gathered.emplace(place, std::move(row));
+    }
+    rows.clear();
+    for (auto& [place, row] : gathered) rows.push_back(std::move(row));
 }
 
 ChartData steps_chart(const Result& result) {
@@ -108,7 +113,8 @@ std::vector<Segment> run_segments(const Run& run) {
             (active.size() == 1 ? alone[active.begin()->first] : overlapped) += time - before;
             covered += time - before;
         }
-        if ((active[change.first] += change.second) == 0) active.erase(change.first);
+        active[change.first] += change.second;
+        if (active[change.first] == 0) active.erase(change.first);
         before = time;
     }
     // With an even count of samples the median lies between two iterations, and the spans may pass it by a little.
@@ -230,7 +236,7 @@ void keep_longest_rows(ChartData& chart) {
     chart.caption += QString(" Of %1 bars, the %2 longest are drawn.").arg(rows.size()).arg(most_rows);
     std::vector<std::size_t> order(rows.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t row) { return rows[row].length_ms(); });
+    std::ranges::sort(order, std::greater(), [&](std::size_t row) { return rows[row].length_ms(); });
     std::vector<BarRow> kept;
     for (const std::size_t row : std::set(order.begin(), order.begin() + most_rows))
         kept.push_back(std::move(rows[row]));

@@ -237,7 +237,7 @@ void tidy(Pipeline& pipeline) {
     // Rows through which a wire runs on to a later column, and that column.
     std::map<double, int> passing;
     for (auto& [column, nodes] : members) {
-        std::ranges::stable_sort(nodes, {}, wanted_row);
+        std::ranges::sort(nodes, {}, [&](int index) { return std::pair(wanted_row(index), index); });
         std::erase_if(passing, [now = column](const auto& wire) { return wire.second <= now; });
         double row = 0;
         for (const int index : nodes) {

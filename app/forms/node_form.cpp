@@ -58,7 +58,9 @@ NodeForm::NodeForm(Workbench& workbench) : workbench_(workbench), document_(work
 void NodeForm::follow_workbench() {
     const Node* node = document_.current();
     if (node ? node->id != id_ || node->op != operation_ : !id_.empty()) build(node);
-    if (!(node = document_.current())) return;
+    // The old form may have handed in a last edit as it lost the focus.
+    node = document_.current();
+    if (!node) return;
     for (const auto& refresh : refreshers_) refresh(*node);
 }
 

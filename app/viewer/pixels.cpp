@@ -42,6 +42,14 @@ Fetch fetch_for(const Format& format) {
     });
 }
 
+/// Some libraries return from AVX code without clearing the registers' upper halves. The SSE code here then runs
+/// four times slower on AMD processors.
+void clear_upper_registers() {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx")) asm volatile("vzeroupper");
+#endif
+}
+
 /// NaN becomes 0.
 Rgba unit_clamped(Rgba value) {
     value = value > 0 ? value : 0;
@@ -126,6 +134,7 @@ QImage render_region(const Image& image, const Image& subtracted, const Display&
     std::vector<Rgba> sums(size.width());
     const float scale = 255.0F / static_cast<float>(taps * taps);
     QImage drawn(size, QImage::Format_ARGB32_Premultiplied);
+    clear_upper_registers();
     for (int y = 0; y < size.height() && !stop.stop_requested(); ++y) {
         auto* line = reinterpret_cast<QRgb*>(drawn.scanLine(y));
         if (taps == 1 && y > 0 && rows[0][y] == rows[0][y - 1]) {

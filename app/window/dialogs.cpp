@@ -32,8 +32,8 @@ public:
         form_->setHorizontalSpacing(18);
         form_->setVerticalSpacing(7);
         BenchOptions& options = settings.options;
-        std::vector<std::string> ids;
-        for (const DeviceInfo& device : machine.devices) ids.push_back(device.id);
+        std::vector<std::string> ids(machine.devices.size());
+ std::ranges::transform(machine.devices, ids.begin(), &DeviceInfo::id);
         if (options.devices.empty()) options.devices = ids;
         ids.emplace_back("auto");
         const Result named{.machine = machine};

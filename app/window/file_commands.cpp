@@ -228,7 +228,7 @@ void FileCommands::save_viewed_image() {
     }
     QStringList filters;
     for (const QString& pattern : image_patterns()) filters << pattern.mid(2).toUpper() + " (" + pattern + ")";
-    std::ranges::stable_partition(filters, [](const QString& filter) { return filter.startsWith("PNG"); });
+    filters.move(filters.indexOf("PNG (*.png)"), 0);
     const QString path = ask_save_path("Save the image", to_qt(workbench_.preview().viewed).replace('/', '_'), filters);
     if (!path.isEmpty()) workbench_.save_viewed_image(path);
 }

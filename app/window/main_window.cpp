@@ -154,6 +154,7 @@ QDockWidget* MainWindow::add_dock(const QString& title, const QString& shortcut,
     auto* layout = new QHBoxLayout(bar);
     layout->setContentsMargins(10, 0, 4, 0);
     layout->addStrut(32);
+ layout->setSpacing(2);
     auto* label = new QLabel(title);
     label->setProperty("role", "title");
     layout->addWidget(label);
@@ -161,6 +162,10 @@ QDockWidget* MainWindow::add_dock(const QString& title, const QString& shortcut,
     layout->addStretch(1);
     QAction* hide = make_action(dock, "Hide this panel", "close");
     connect(hide, &QAction::triggered, dock, &QWidget::close);
+    QAction* enlarge = command("Enlarge this panel, or go back", "enlarge", {{"Ctrl+Space"}}, [this, dock] { toggle_enlarged(dock); });
+    enlarge->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    dock->addAction(enlarge);
+    layout->addWidget(tool_button(enlarge));
     layout->addWidget(tool_button(hide));
     dock->setTitleBarWidget(bar);
 
@@ -176,7 +181,24 @@ QDockWidget* MainWindow::add_dock(const QString& title, const QString& shortcut,
     return dock;
 }
 
+void MainWindow::toggle_enlarged(QDockWidget* dock) {
+    if (!usual_docks_.isEmpty()) {
+        restoreState(std::exchange(usual_docks_, {}));
+        return;
+    }
+    usual_docks_ = saveState();
+    if (dockWidgetArea(dock) == Qt::BottomDockWidgetArea) {
+        resizeDocks({dock}, {height() * 62 / 100}, Qt::Vertical);
+        return;
+    }
+    for (QDockWidget* other : findChildren<QDockWidget*>()) {
+        if (dockWidgetArea(other) == Qt::BottomDockWidgetArea) other->hide();
+    }
+    resizeDocks({dock}, {width() * 70 / 100}, Qt::Horizontal);
+}
+
 void MainWindow::arrange_docks() {
+    usual_docks_.clear();
     for (QDockWidget* dock : {docks_.canvas, docks_.node, docks_.results, docks_.devices, docks_.log}) {
         dock->setFloating(false);
         addDockWidget(dock == docks_.canvas || dock == docks_.node ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea,
@@ -260,7 +282,7 @@ void MainWindow::add_view_menu() {
     menu->addActions(viewer_->menu_actions());
     menu->addSeparator();
     for (const QDockWidget* dock : {docks_.canvas, docks_.node, docks_.results, docks_.devices, docks_.log}) {
-        menu->addActions(dock->actions());
+        menu->addAction(dock->actions().back());
     }
     menu->addAction(command("&Reset the layout", {}, {}, [this] { arrange_docks(); }));
     menu->addSeparator();
@@ -332,7 +354,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (!event->isAccepted()) return;
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
-    settings.setValue("docks", saveState());
+    settings.setValue("docks", usual_docks_.isEmpty() ? saveState() : usual_docks_);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -230,6 +230,14 @@ TEST_F(Desktop, RemembersThemeAndDocks) {
     EXPECT_FALSE(window->findChild<QDockWidget*>("Node")->isVisible());
 }
 
+TEST_F(Desktop, APanelIsEnlargedAndGoesBack) {
+    const QSize usual = find<CanvasView>()->size();
+    press("Ctrl+Space");
+    EXPECT_GT(find<CanvasView>()->height(), usual.height() * 3 / 2);
+    press("Ctrl+Space");
+    EXPECT_EQ(find<CanvasView>()->size(), usual);
+}
+
 TEST_F(Desktop, FitsASmallLaptopWithEverythingShown) {
     start(
         {write("result.json", result_text(gpu_result())), write_picture("a.png", 4, 4), write_picture("b.png", 4, 4)});
