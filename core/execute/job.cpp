@@ -181,7 +181,12 @@ void Job::perform(Mode mode, const Progress& progress, const Stopwatch& clock, T
         progress.throw_if_cancelled();
         Queues* queues = action.device->queues();
         const bool pausable = mode != Mode::plain && action.kind == Action::Kind::queued && !action.blocks;
-        if (paused != nullptr && (!pausable || ++paused_for == longest_pause)) std::exchange(paused, nullptr)->resume();
+        // A new pause after an upload keeps the hand-over from the copy engine, some microseconds, out of the kernel's
+        // span.
+        const bool follows_upload =
+            index > 0 && action.phase == Phase::compute && script_.actions[index - 1].phase == Phase::upload;
+        if (paused != nullptr && (!pausable || follows_upload || ++paused_for == longest_pause))
+            std::exchange(paused, nullptr)->resume();
         if (action.kind == Action::Kind::barrier) {
             queues->finish();
         } else if (action.kind == Action::Kind::immediate) {

@@ -91,6 +91,10 @@ private:
     [[nodiscard]] RowRange all_rows(int value) const { return {0, plan_.values[value].height}; }
     [[nodiscard]] int height_of(int step) const { return plan_.values[plan_.steps[step].output()].height; }
 
+    [[nodiscard]] std::span<const Step> steps_of(int first, int end) const {
+        return std::span(plan_.steps).subspan(first, end - first);
+    }
+
     [[nodiscard]] bool is_stripped(int step) const {
         const bool asked = streaming_ || (strip_rows_ > 0 && !is_shared(host_kind_));
         return asked && on_gpu() && runs_in_strips(plan_.steps[step]);
@@ -112,8 +116,7 @@ private:
         int count = strip_rows_ > 0 ? divide_up(height, strip_rows_) : 1;
         if (!streaming_) return count;
         int halo = 0;
-        for (const auto& [value, rows] :
-             rows_needed(std::span(plan_.steps).subspan(first, end - first), {0, 0}, height)) {
+        for (const auto& [value, rows] : rows_needed(steps_of(first, end), {0, 0}, height)) {
             halo = std::max(halo, rows.end);
         }
         // Two strips a stream keep the tail short, in which nothing overlaps; halos must not outweigh the strips.
@@ -254,11 +257,10 @@ private:
         if (may_read_early || (streaming_ && strips > 1)) barrier();
         const std::map<int, Held> whole = place_whole_values(first, end);
         overlapping_ = streaming_ && strips > 1;
-        const std::int64_t height = height_of(first);
-        for (int strip = 0; strip < strips; ++strip) {
-            queue_ = overlapping_ ? strip % configuration_.streams : 0;
-            const RowRange rows{static_cast<int>(height * strip / strips),
-                                static_cast<int>(height * (strip + 1) / strips)};
+        const Taper taper = overlapping_ ? taper_for(plan_, steps_of(first, end)) : Taper::none;
+        int strip = 0;
+        for (const RowRange rows : cut_strips(height_of(first), strips, taper)) {
+            queue_ = overlapping_ ? strip++ % configuration_.streams : 0;
             write_strip(first, end, rows, strips > 1, whole);
         }
         queue_ = 0;
@@ -273,7 +275,7 @@ private:
     }
 
     void write_strip(int first, int end, RowRange strip, bool partial, const std::map<int, Held>& whole) {
-        const auto steps = std::span(plan_.steps).subspan(first, end - first);
+        const auto steps = steps_of(first, end);
         const auto needed = partial ? rows_needed(steps, strip, height_of(first)) : std::map<int, RowRange>();
         const auto rows_of = [&](int value) { return partial ? needed.at(value) : all_rows(value); };
         std::map<int, int> reads_left;

@@ -22,8 +22,7 @@ void add_nvidia_traits(const cl::Device& device, OpenclTraits& traits) {
     constexpr cl_device_info pci_slot = 0x4009;
     constexpr cl_device_info pci_domain = 0x400A;
     const auto number = [&](cl_device_info which) { return query<cl_uint>(device, which); };
-    traits.pci_address = fmt::format("{:04x}:{:02x}:{:02x}.{}", number(pci_domain), number(pci_bus),
-                                     number(pci_slot) >> 3U, number(pci_slot) & 7U);
+    traits.pci_address = fmt::format("{:04x}:{:02x}:{:02x}.0", number(pci_domain), number(pci_bus), number(pci_slot));
     traits.build_options += " -DNVIDIA_PTX";
     // The driver reports the first-level caches here. No second level is larger than about a MiB a multiprocessor.
     traits.cache_bytes = static_cast<std::size_t>(traits.compute_units) * (768 << 10);

@@ -98,7 +98,7 @@ public:
     }
 
     void flush_caches() override {
-        const std::size_t bytes = std::clamp<std::size_t>(2 * cache_bytes(_SC_LEVEL3_CACHE_SIZE), 16 << 20, 256 << 20);
+        const std::size_t bytes = std::clamp<std::size_t>(2 * cache_bytes(_SC_LEVEL3_CACHE_SIZE), 16 << 20, 640 << 20);
         if (!sweep_) sweep_ = allocate_pageable(bytes);
         // Reading leaves the cache clean, so the next run does not pay for writing it back.
         for_pieces(bytes, [this](std::size_t offset, std::size_t count) {

@@ -202,7 +202,7 @@ void run_rows(const RowProgram& program, const std::vector<View>& inputs, const 
     const int lead = std::ranges::max(program.halo, {}, &Halo::y).y;
     // Bands are tall enough to make their halos cheap and to be worth a thread, if that leaves work for every thread.
     const int worthwhile = std::max(divide_up(1 << 15, program.tile_width), 2 * lead);
-    const int fair_share = divide_up(rows.count(), divide_up(2 * cpu_threads(), across));
+    const int fair_share = divide_up(rows.count(), divide_up(6 * cpu_threads(), across));
     const int band = std::max(worthwhile, std::min(64 * lead, fair_share));
     const int bands = divide_up(rows.count(), band);
     const int height = divide_up(rows.count(), bands);
