@@ -44,7 +44,8 @@
     ENTRY(hadamard)            \
     ENTRY(quantize)            \
     ENTRY(dft_filter)          \
-    ENTRY(low_rank)
+    ENTRY(low_rank)            \
+    ENTRY(custom)
 
 #define DECLARE(name) Operation name##_operation();
 #define MAKE(name) name##_operation(),

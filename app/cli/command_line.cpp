@@ -148,16 +148,19 @@ void add_reports(CLI::App& command, Options& options) {
                    "A report to write: .html, .json or .trace.json (repeatable)");
 }
 
-/// What `run` and `bench` share.
-CLI::App& add_pipeline_command(CLI::App& app, const std::string& name, const std::string& help, Options& options) {
-    CLI::App& command = *app.add_subcommand(name, help);
-    PipelineRequest& request = options.pipeline;
+void add_pipeline(CLI::App& command, PipelineRequest& request) {
     command.add_option("INPUT", request.inputs, "An image, or noise:WxH[:gray|rgb|rgba[:u8|u16|f32]]")->type_name("");
     command.add_option("-p,--pipeline", request.pipeline, "A pipeline file or a preset")->type_name("FILE|PRESET");
     command.add_option("-e,--chain", request.chain, "As 'rgb2gray | gaussian size=5'")->type_name("CHAIN");
     add_repeatable(command, "--in", request.named_inputs, "ID=PATH", "The image for one input node (repeatable)");
     add_repeatable(command, "--set", request.settings, "NODE.PARAM=VALUE", "Override a parameter (repeatable)");
+    command.add_flag("--allow-custom", request.allow_custom, "Run the native code of a file's custom nodes");
+}
 
+/// What `run` and `bench` share.
+CLI::App& add_pipeline_command(CLI::App& app, const std::string& name, const std::string& help, Options& options) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    add_pipeline(command, options.pipeline);
     const bool lists = name == "bench";
     const std::string type = lists ? "LIST" : "NAME";
     add_repeatable(command, "--device", options.devices, type,
@@ -226,6 +229,12 @@ void add_subcommands(CLI::App& app, Options& options) {
 
     add_run(app, options);
     add_bench(app, options);
+
+    CLI::App& verify = *app.add_subcommand("verify", "Hold every device to the CPU, node by node");
+    add_pipeline(verify, options.pipeline);
+    add_repeatable(verify, "--device", options.devices, "LIST", "cuda[:N] or opencl[:N] (default: every device)");
+    add_threads(verify);
+    verify.callback([&] { verify_command(options.pipeline, devices_of(options)); });
 
     CLI::App& probe = *app.add_subcommand("probe", "Measure the machine's own ceilings");
     add_repeatable(probe, "--device", options.devices, "LIST", "cpu, cuda[:N] or opencl[:N] (default: every device)");

@@ -14,6 +14,7 @@
 #include "app/image_files.hpp"
 #include "app/report/plain_text.hpp"
 #include "app/report/report.hpp"
+#include "app/report/verification_table.hpp"
 #include "app/standard_engine.hpp"
 #include "core/graph/check.hpp"
 #include "core/measure/probe.hpp"
@@ -202,6 +203,19 @@ void bench_command(const PipelineRequest& request, BenchOptions options, const R
                 return benchmark(engine, assignment.pipeline, inputs, options, progress);
             }),
             reports);
+}
+
+void verify_command(const PipelineRequest& request, const std::vector<std::string>& devices) {
+    Engine engine = make_engine();
+    const Assignment assignment = plan_assignment(request, engine.catalogue);
+    Images sources;
+    for (const auto& [id, source] : assignment.sources) sources.emplace(id, load_and_tell(source).image);
+    const Verification verification = with_progress(
+        [&](const Progress& progress) { return verify(engine, assignment.pipeline, sources, devices, progress); });
+    const Table table = verification_table(verification);
+    const std::string text = plain_text(table);
+    print(text.empty() ? table.title + '\n' : text.substr(0, text.size() - 1));
+    if (verification.failures() > 0) throw Error("the devices do not agree within the declared tolerances");
 }
 
 void probe_command(const std::vector<std::string>& devices, const ReportRequest& reports) {

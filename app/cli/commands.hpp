@@ -29,6 +29,9 @@ struct ReportRequest {
 
 void bench_command(const PipelineRequest& request, BenchOptions options, const ReportRequest& reports);
 
+/// Prints its table also when a device disagrees.
+void verify_command(const PipelineRequest& request, const std::vector<std::string>& devices);
+
 void probe_command(const std::vector<std::string>& devices, const ReportRequest& reports);
 
 /// With no reports to write, it prints the Result's tables.

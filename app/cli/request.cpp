@@ -13,6 +13,7 @@
 #include "core/error.hpp"
 #include "core/graph/chain.hpp"
 #include "core/graph/check.hpp"
+#include "core/graph/code.hpp"
 #include "core/graph/pipeline_file.hpp"
 #include "core/text.hpp"
 
@@ -91,6 +92,16 @@ Paths plan_sources(const PipelineRequest& request, const Pipeline& pipeline) {
     return sources;
 }
 
+/// Code that --set has put in the place of the file's is the user's own.
+void refuse_foreign_code(const Pipeline& from_file, const Pipeline& pipeline, const Catalogue& catalogue) {
+    for (std::size_t index = 0; index < from_file.nodes.size(); ++index) {
+        const std::optional<std::string> code = code_of(from_file.nodes[index], catalogue);
+        if (!code || code != code_of(pipeline.nodes[index], catalogue)) continue;
+        throw NodeError(from_file.nodes[index].id,
+                        "its code would run natively, with your rights; read it in the file, then add --allow-custom");
+    }
+}
+
 std::string ending_from(const std::string& format) {
     return lower_case(format.starts_with('.') ? format : '.' + format);
 }
@@ -115,6 +126,7 @@ std::string file_name_for(const std::string& id, bool one_of_several, const std:
 
 Assignment plan_assignment(const PipelineRequest& request, const Catalogue& catalogue) {
     Assignment assignment;
+    Pipeline foreign;
     if (request.pipeline.empty() == request.chain.empty()) {
         throw UsageError(
             fmt::format("give one pipeline: -p FILE, -p PRESET ({}) or -e CHAIN", fmt::join(preset_names(), ", ")));
@@ -123,6 +135,7 @@ Assignment plan_assignment(const PipelineRequest& request, const Catalogue& cata
         assignment.pipeline = parse_chain(request.chain, catalogue);
     } else if (names_a_file(request.pipeline)) {
         assignment.pipeline = read_pipeline(request.pipeline);
+        if (!request.allow_custom) foreign = assignment.pipeline;
         assignment.files.push_back(request.pipeline);
         anchor_sources(assignment.pipeline, fs::path(request.pipeline).parent_path());
     } else {
@@ -130,6 +143,7 @@ Assignment plan_assignment(const PipelineRequest& request, const Catalogue& cata
     }
     for (const std::string& setting : request.settings) apply_setting(assignment.pipeline, setting, catalogue);
     check(assignment.pipeline, catalogue);
+    refuse_foreign_code(foreign, assignment.pipeline, catalogue);
     assignment.sources = plan_sources(request, assignment.pipeline);
     for (const auto& [id, source] : assignment.sources) assignment.files.push_back(source);
     return assignment;

@@ -11,7 +11,7 @@
 
 namespace pixelbench {
 
-/// What `run` and `bench` are to work on.
+/// What `run`, `bench` and `verify` are to work on.
 struct PipelineRequest {
     /// A file or a preset.
     std::string pipeline;
@@ -21,6 +21,8 @@ struct PipelineRequest {
     std::vector<std::string> inputs;
     /// Each as ID=PATH.
     std::vector<std::string> named_inputs;
+    /// Whether code in a pipeline file may run.
+    bool allow_custom = false;
 };
 
 struct OutputRequest {

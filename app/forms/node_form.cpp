@@ -10,8 +10,10 @@
 #include <QToolButton>
 
 #include "app/charts/labels.hpp"
+#include "app/forms/code_sliders.hpp"
 #include "app/forms/parameter_editor.hpp"
 #include "app/style/widgets.hpp"
+#include "core/graph/code.hpp"
 
 namespace pixelbench {
 namespace {
@@ -137,6 +139,7 @@ void NodeForm::add_heading(QFormLayout& form, const Operation* operation) {
 }
 
 void NodeForm::add_parameter(QFormLayout& form, const Parameter& parameter) {
+    if (parameter.kind == Parameter::Kind::code) add_code_sliders(form, parameter);
     ParameterEditor* editor = make_editor(parameter);
     auto* label = new QLabel(to_qt(parameter.name));
     for (QWidget* widget : std::initializer_list<QWidget*>{label, editor}) {
@@ -149,8 +152,8 @@ void NodeForm::add_parameter(QFormLayout& form, const Parameter& parameter) {
         form.addRow(label, editor);
     }
     connect(editor, &ParameterEditor::edited, this, [this, &parameter, id = id_](const Value& value) {
-        if (parameter.kind == Parameter::Kind::code) workbench_.trust_code(to_text(value));
-        document_.set_parameter(id, parameter.name, value);
+        parameter.kind == Parameter::Kind::code ? set_code(id, parameter, value)
+                                                : document_.set_parameter(id, parameter.name, value);
     });
     connect(editor, &ParameterEditor::drag_started, &document_, &Document::begin_gesture);
     connect(editor, &ParameterEditor::drag_ended, &document_, &Document::end_gesture);
@@ -161,6 +164,26 @@ void NodeForm::add_parameter(QFormLayout& form, const Parameter& parameter) {
         if (const std::optional<Value> value = value_to_show(node, parameter)) {
             editor->show_value(*value, fed ? feeder->second.format->type : PixelType::u8);
         }
+    });
+}
+
+void NodeForm::add_code_sliders(QFormLayout& form, const Parameter& code) {
+    auto* sliders = new CodeSliders(document_);
+    form.addRow(sliders);
+    refreshers_.emplace_back([sliders, &code](const Node& node) { sliders->show_node(node, code.name); });
+}
+
+void NodeForm::set_code(const std::string& id, const Parameter& code, const Value& value) {
+    const Node* present = document_.pipeline().find(id);
+    if (!present) return;
+    // A stray key in code from elsewhere is no consent, even while the node is bypassed.
+    Node running = *present;
+    running.bypass = false;
+    if (workbench_.untrusted_code(running).empty()) workbench_.trust_code(to_text(value));
+    document_.edit("Change " + to_qt(code.name), [&](Pipeline& pipeline) {
+        Node& node = *pipeline.find(id);
+        node.params[code.name] = value;
+        drop_stale_values(workbench_.catalogue().at(node.op).parameters, node.params);
     });
 }
 

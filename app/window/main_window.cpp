@@ -27,6 +27,7 @@
 #include "app/style/widgets.hpp"
 #include "app/viewer/viewer_panel.hpp"
 #include "app/window/status_widgets.hpp"
+#include "app/window/verify_dialog.hpp"
 #include "core/version.hpp"
 
 namespace pixelbench {
@@ -273,7 +274,9 @@ void MainWindow::add_pipeline_menu() {
                           command("&Reload images", {}, {{"Ctrl+R"}}, [this] { workbench_.refresh(); })});
     menuBar()
         ->addMenu("&Measure")
-        ->addActions({actions_.benchmark, actions_.options, actions_.probe, job_status_->cancel_action()});
+        ->addActions({actions_.benchmark, actions_.options,
+                      command("&Verify the devices", {}, {{"F6"}}, [this] { verify_and_show(this, workbench_); }),
+                      actions_.probe, job_status_->cancel_action()});
 }
 
 void MainWindow::add_view_menu() {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/device/cpu/cpu_device.hpp"
+#include "core/graph/code.hpp"
 
 namespace pixelbench {
 namespace {
@@ -37,6 +38,15 @@ std::string misfit(const Script& script, const Plan& plan, Device& device, std::
                        device.info().id, megabytes(available()));
 }
 
+/// Blames a user's code if the compiler does, and else the whole step.
+[[noreturn]] void throw_unprepared(const Plan& plan, const Step& step, const Error& error) {
+    for (const std::string& id : step.nodes) {
+        const std::string complaints = plan.code.contains(id) ? complaints_about(plan.code.at(id), error.what()) : "";
+        if (!complaints.empty()) throw NodeError(id, fmt::format("{} (compiled for {})", complaints, step.device));
+    }
+    throw Error(fmt::format("{}: {}", name_nodes(step), error.what()));
+}
+
 std::string lane_of(const Action& action) {
     if (action.kind == Action::Kind::queued)
         return fmt::format("{} stream {}", action.device->info().id, action.queue + 1);
@@ -62,11 +72,12 @@ Job::Job(DeviceList& devices, Plan plan, Configuration configuration)
         devices_.push_back(&device);
     }
     fit_in_memory(devices);
+    script_.warnings.insert(script_.warnings.begin(), plan_.warnings.begin(), plan_.warnings.end());
     for (Action& action : script_.actions) {
         try {
             if (action.prepare) action.work = action.prepare();
         } catch (const Error& error) {
-            throw Error(fmt::format("{}: {}", name_nodes(plan_.steps[action.step]), error.what()));
+            throw_unprepared(plan_, plan_.steps[action.step], error);
         }
     }
 }

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "core/execute/fusion.hpp"
+#include "core/graph/code.hpp"
 
 namespace pixelbench {
 namespace {
@@ -18,9 +20,26 @@ namespace {
     throw NodeError(id, "it cannot run");
 }
 
-const Device& device_for(Engine& engine, const Node& node, const Configuration& configuration) {
+/// For a node with no CPU body, where the CPU or `auto` is asked for.
+const Device& stand_in_for_cpu(Engine& engine, const Node& node, const Configuration& configuration, Plan& plan) {
+    const std::string limit = fmt::format("{} runs on CUDA and OpenCL only", node.op);
+    if (node.device == "cpu") throw NodeError(node.id, limit + ", not on the device cpu");
+    const std::vector<Device*> devices = engine.devices.all();
+    if (devices.size() == 1) {
+        throw Error(fmt::format("node '{}': {}; {}", node.id, limit, why_only_cpu(engine.devices)));
+    }
+    if (node.device.empty() && configuration.device == "cpu") {
+        plan.warnings.push_back(
+            fmt::format("node '{}' runs on {} instead of cpu: {}", node.id, devices[1]->info().id, limit));
+    }
+    return *devices[1];
+}
+
+const Device& device_for(Engine& engine, const SoundNode& sound, const Configuration& configuration, Plan& plan) {
+    const Node& node = *sound.node;
     std::string name = node.device.empty() || node.device == "auto" ? configuration.device : node.device;
     if (name == "auto") name = "cpu";
+    if (name == "cpu" && !runs_on_cpu(sound.stages)) return stand_in_for_cpu(engine, node, configuration, plan);
     if (node.device.empty()) return engine.devices.at(name);
     try {
         return engine.devices.at(name);
@@ -86,7 +105,8 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
             plan.sources[sound.node->id] = value_of[index];
             continue;
         }
-        placed.push_back({&sound, &device_for(engine, *sound.node, configuration), {}, value_of[index]});
+        if (const auto code = code_of(*sound.node, engine.catalogue)) plan.code[sound.node->id] = *code;
+        placed.push_back({&sound, &device_for(engine, sound, configuration, plan), {}, value_of[index]});
         for (const int input : sound.inputs) placed.back().inputs.push_back(value_of[input]);
     }
     std::set<int> result_values;
@@ -96,6 +116,18 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
     plan.steps = form_steps(placed, configuration.schedule == Schedule::fused, plan.values);
     add_transfers(plan, configuration.schedule);
     return plan;
+}
+
+bool runs_on_cpu(const std::vector<Stage>& stages) {
+    return std::ranges::all_of(
+        stages, [](const Stage& stage) { return stage.row || stage.record || !stage.cpu_parts.empty(); });
+}
+
+std::string why_only_cpu(DeviceList& devices) {
+    std::vector<std::string> reasons;
+    for (const UnavailableBackend& backend : devices.unavailable())
+        reasons.push_back(backend.name + ": " + backend.reason);
+    return reasons.empty() ? "there is no other back end" : fmt::to_string(fmt::join(reasons, "; "));
 }
 
 Formats formats_of(const Images& images) {

@@ -42,12 +42,22 @@ struct Plan {
     std::map<std::string, int> sources;
     std::map<std::string, int> results;
     std::vector<Step> steps;
+    /// The users' code, by node id, so that a compiler's complaint finds its node.
+    std::map<std::string, std::string> code;
+    /// Which nodes are placed otherwise than asked.
+    std::vector<std::string> warnings;
 };
 
 /// Plans what the nodes `wanted` need (if none is named, the output nodes). It compiles and allocates nothing, but
 /// asks the engine's devices. Throws NodeError for a fault on the way to a wanted node, and Error for an absent device.
 Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources, const Configuration& configuration,
                const std::vector<std::string>& wanted = {});
+
+/// False if a stage has no CPU body.
+bool runs_on_cpu(const std::vector<Stage>& stages);
+
+/// Why each back end has no device, for messages.
+std::string why_only_cpu(DeviceList& devices);
 
 Formats formats_of(const Images& images);
 

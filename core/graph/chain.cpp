@@ -7,6 +7,7 @@
 
 #include "core/device/device_info.hpp"
 #include "core/error.hpp"
+#include "core/graph/code.hpp"
 #include "core/text.hpp"
 
 namespace pixelbench {
@@ -54,17 +55,22 @@ void set_parameter(Node& node, std::string_view name, std::string_view text, con
             node.device = text;
             return;
         }
-        const Parameter& parameter = find_parameter(catalogue.at(node.op).parameters, name);
+        const std::vector<Parameter>& declared = catalogue.at(node.op).parameters;
+        const bool from_code = std::ranges::count(declared, name, &Parameter::name) == 0;
+        const Parameter parameter =
+            find_parameter(from_code ? with_code_parameters(declared, node.params) : declared, name);
         const Value value = parameter.parse(std::string(text));
         // A matrix that was given by name keeps it, for those who read the saved pipeline.
         const bool named = std::ranges::any_of(parameter.presets, [&](const auto& one) { return one.first == text; });
         node.params.insert_or_assign(parameter.name, named ? Value(std::string(text)) : value);
+        if (parameter.kind == Parameter::Kind::code) drop_stale_values(declared, node.params);
     } catch (const UsageError& error) {
         throw NodeError(node.id, error.what());
     }
 }
 
 void read_parameters(Scanner& scanner, Node& node, const Catalogue& catalogue) {
+    std::vector<std::pair<std::string_view, std::string_view>> settings;
     while (!scanner.at_end_of_node()) {
         const std::string_view name = scanner.name();
         if (!scanner.take('=')) {
@@ -73,11 +79,17 @@ void read_parameters(Scanner& scanner, Node& node, const Catalogue& catalogue) {
                                                  is_operation ? "put a | between operations"
                                                               : "a value with spaces needs quotation marks"));
         }
-        if (node.params.contains(name) || (name == "device" && !node.device.empty())) {
+        if (std::ranges::any_of(settings, [&](const auto& earlier) { return earlier.first == name; })) {
             throw NodeError(node.id, fmt::format("parameter {} is given twice", in_quotes(name)));
         }
-        set_parameter(node, name, scanner.value(), catalogue);
+        settings.emplace_back(name, scanner.value());
     }
+    // Code first, since it may declare the others.
+    const std::vector<Parameter>& declared = catalogue.at(node.op).parameters;
+    const auto code = std::ranges::find(declared, Parameter::Kind::code, &Parameter::kind);
+    std::ranges::stable_partition(
+        settings, [&](const auto& setting) { return code != declared.end() && setting.first == code->name; });
+    for (const auto& [name, text] : settings) set_parameter(node, name, text, catalogue);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "core/error.hpp"
+#include "core/graph/code.hpp"
 #include "core/text.hpp"
 
 namespace pixelbench {
@@ -169,8 +170,9 @@ const Parameter& find_parameter(const std::vector<Parameter>& declared, std::str
 }
 
 Arguments::Arguments(const std::vector<Parameter>& declared, const Values& given) {
-    for (const auto& [name, value] : given) values_.emplace(name, find_parameter(declared, name).parse(value));
-    for (const Parameter& parameter : declared) {
+    const std::vector<Parameter> all = with_code_parameters(declared, given);
+    for (const auto& [name, value] : given) values_.emplace(name, find_parameter(all, name).parse(value));
+    for (const Parameter& parameter : all) {
         if (values_.contains(parameter.name)) continue;
         if (!parameter.default_value) {
             const std::string example =

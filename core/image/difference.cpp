@@ -16,7 +16,6 @@ Difference difference(const Image& first, const Image& second) {
             for (int channel = 0; channel < format.channels; ++channel) {
                 const double one = first.at(x, y, channel);
                 const double other = second.at(x, y, channel);
-                if (std::isfinite(one)) result.peak = std::max(result.peak, std::abs(one));
                 if (one == other || (std::isnan(one) && std::isnan(other))) continue;
                 const double distance = std::isnan(one - other) ? INFINITY : std::abs(one - other);
                 result.largest = std::max(result.largest, distance);

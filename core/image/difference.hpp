@@ -11,8 +11,6 @@ struct Difference {
     double largest = 0;
     std::int64_t differing_pixels = 0;
     double mean_square = 0;
-    /// The largest finite magnitude in those rows of the first image that differ.
-    double peak = 0;
 };
 
 /// The images must have the same format.

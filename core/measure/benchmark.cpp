@@ -7,11 +7,12 @@
 #include <list>
 #include <set>
 
-#include "core/image/difference.hpp"
+#include "core/graph/code.hpp"
 #include "core/image/image_file.hpp"
 #include "core/measure/ceilings.hpp"
 #include "core/measure/machine.hpp"
 #include "core/measure/trial.hpp"
+#include "core/measure/verify.hpp"
 
 namespace pixelbench {
 namespace {
@@ -31,8 +32,8 @@ std::vector<Configuration> list_configurations(Engine& engine, const Pipeline& p
         const std::string id = name == "auto" ? name : engine.devices.at(name).info().id;
         if (std::ranges::find(devices, id) == devices.end()) devices.push_back(id);
     }
-    const bool placed_on_gpu = std::ranges::any_of(pipeline.nodes, [](const Node& node) {
-        return node.device.starts_with("cuda") || node.device.starts_with("opencl");
+    const bool placed_on_gpu = std::ranges::any_of(pipeline.nodes, [&](const Node& node) {
+        return node.device.starts_with("cuda") || node.device.starts_with("opencl") || code_of(node, engine.catalogue);
     });
     std::vector<Configuration> configurations;
     for (const std::string& device : devices) {
@@ -121,10 +122,8 @@ private:
 
     /// Holds each configuration's images to the first one's, which are also what encoding is timed on.
     void check_output(Trial& trial, const Configuration& configuration) {
-        const bool exact = std::ranges::all_of(result_.pipeline.nodes, [this](const Node& node) {
-            const Operation* operation = engine_.catalogue.find(node.op);
-            return operation == nullptr || operation->exact;
-        });
+        const std::map<std::string, double> tolerances = accumulated_tolerances(
+            analyse(result_.pipeline, engine_.catalogue, formats_of(sources_)), engine_.catalogue);
         if (expected_.empty()) expected_from_ = label(configuration);
         for (const auto& [id, image] : trial.job().results()) {
             if (!expected_.contains(id)) {
@@ -135,9 +134,7 @@ private:
                 continue;
             }
             const Difference found = difference(expected_[id], image);
-            const bool is_float = image.format().type == PixelType::f32;
-            const double allowed = is_float ? 1e-4 * std::max(1.0, found.peak) : (exact ? 0 : 2);
-            if (found.largest > allowed) {
+            if (found.largest > allowance(tolerances.at(id), expected_[id])) {
                 trial.warn(fmt::format("output '{}' differs from that of {} in {} pixels, by up to {:.4g}", id,
                                        expected_from_, found.differing_pixels, found.largest));
             }

@@ -103,6 +103,29 @@ TEST_F(CommandLine, DescribesOperations) {
     expect_refusal(2, "ops sobol", "did you mean 'sobel'");
 }
 
+TEST_F(CommandLine, CodeFromAFileRunsOnlyWhenAllowed) {
+    scratch.write("mine.json", R"({"nodes": [{"id": "in", "op": "input", "params": {"source": "noise:1x1:gray"}},
+      {"id": "mine", "op": "custom", "inputs": ["in"], "params": {"code": "PARAMETER(shade, 1, 0, 9); out[0] = shade;"}},
+      {"id": "out", "op": "output", "inputs": ["mine"]}]})");
+    for (const std::string command : {"run -o a.png", "run -o a.png --set mine.shade=2", "bench", "verify"}) {
+        expect_refusal(2, command + " -p mine.json", "--allow-custom");
+    }
+    EXPECT_THAT(pixelbench("run -p mine.json --allow-custom --set mine.shade=7 --device cpu -o a.png").err,
+                HasSubstr("instead of cpu"));
+    EXPECT_EQ(samples_in("a.png"), std::vector<double>{7});
+    output_of("run -p mine.json --set mine.code=out[0]=5; -o b.png");
+    output_of("run -e \"custom code=out[0]=5;\" noise:1x1:gray -o c.png");
+    EXPECT_EQ(samples_in("b.png"), std::vector<double>{5});
+    EXPECT_EQ(samples_in("c.png"), std::vector<double>{5});
+}
+
+TEST_F(CommandLine, VerifiesTheDevices) {
+    EXPECT_THAT(output_of("verify -p rgb2gray colors.png --device opencl"),
+                ContainsRegex("rgb2gray +opencl:0 +cpu +identical +0 +0 +0 of 3 +inf\n"));
+    expect_refusal(2, "verify -p rgb2gray colors.png --device cpu", "the CPU is the reference");
+    expect_refusal(1, "verify -p rgb2gray colors.png --device opencl:99", "not available");
+}
+
 TEST_F(CommandLine, TheOperationsPageIsCurrent) {
     EXPECT_EQ(read_file(OPERATIONS_PAGE, 1U << 20U), output_of("ops --markdown"))
         << "Renew it: ./dev run ops --markdown > docs/operations.md";

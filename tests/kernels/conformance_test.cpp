@@ -139,6 +139,11 @@ protected:
         });
     }
 
+    /// Only code that users write may do without.
+    [[nodiscard]] bool has_cpu_body() const {
+        return std::ranges::count(operation.parameters, Parameter::Kind::code, &Parameter::kind) == 0;
+    }
+
     const Operation& operation = test_engine().catalogue.at(GetParam());
     Reference reference;
 };
@@ -161,6 +166,7 @@ TEST_P(Conformance, ReferenceAgreesWithOpenCv) {
 }
 
 TEST_P(Conformance, Cpu) {
+    if (!has_cpu_body()) GTEST_SKIP() << "the operation has no CPU body";
     for_each_sample(operation, reference, true, [&](const Sample& sample) {
         const Picture expected = reference.define(sample.arguments(operation), sample.pictures);
         const Image best = run_on("cpu", sample);

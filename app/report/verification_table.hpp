@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/report/tables.hpp"
+#include "core/measure/verify.hpp"
+
+namespace pixelbench {
+
+/// A row for each agreement, in order. The title is the verdict.
+Table verification_table(const Verification& verification);
+
+}  // namespace pixelbench
