@@ -87,8 +87,8 @@ void read_parameters(Scanner& scanner, Node& node, const Catalogue& catalogue) {
     // Code first, since it may declare the others.
     const std::vector<Parameter>& declared = catalogue.at(node.op).parameters;
     const auto code = std::ranges::find(declared, Parameter::Kind::code, &Parameter::kind);
-    std::ranges::stable_partition(
-        settings, [&](const auto& setting) { return code != declared.end() && setting.first == code->name; });
+    std::ranges::partition(settings,
+                           [&](const auto& setting) { return code != declared.end() && setting.first == code->name; });
     for (const auto& [name, text] : settings) set_parameter(node, name, text, catalogue);
 }
 
