@@ -94,7 +94,7 @@ std::pair<double, int> item_cost(const Pass& pass, const Tiling& tiling, const T
 double divide_phase(const Pass& pass, const Tiling& tiling, TilePhase& phase, const KernelLimits& limits) {
     // Loads that only fill a tile are best all in flight at once. With no tile, more rows only cost registers.
     int most_rows = phase.value < pass.input_count() ? 24 : 12;
-    if (tiling.phases.size() == 1) most_rows = 8;
+    if (tiling.phases.size() == 1) most_rows = pass.pixel_bytes() > 4 ? 4 : 8;
     if (!limits.unrolls_rows) most_rows = 2;
     double best = INFINITY;
     // One row or an even number, since some windows share work between pairs of rows.
@@ -196,6 +196,9 @@ std::optional<Tiling> choose_tiling(const Pass& pass, const KernelLimits& limits
     for (const int quads : {32, 64, 16, 8, 4, 2}) {
         for (const int rows : {64, 48, 32, 24, 16, 8, 4}) {
             Tiling tiling = lay_out(pass, phases, quads, rows, limits);
+            // With no tile to share, more work for a work-group only leaves fewer loads in flight.
+            const bool loops = quads * rows > tiling.threads * tiling.output().rows_per_thread;
+            if (tiling.phases.size() == 1 && limits.unrolls_rows && loops) continue;
             if (tiling.local_bytes <= limits.local_bytes && (!best || tiling.cost < best->cost))
                 best = std::move(tiling);
         }

@@ -33,17 +33,14 @@ struct LinearSum {
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {
 
-/// Four vectors at a time hide the latency of the multiply-adds.
-constexpr int together = 4;
-
-template <bool Premultiplied>
+template <bool Premultiplied, int Together>
 HWY_INLINE void sum_taps(const RowCall& call, const LinearSum& sum, const float* weights, std::ptrdiff_t start,
-                         std::ptrdiff_t to_alpha, Floats (&totals)[together]) {
-#pragma GCC unroll together
+                         std::ptrdiff_t to_alpha, Floats (&totals)[Together]) {
+#pragma GCC unroll 8
     for (Floats& total : totals) total = hn::Zero(floats);
     const auto add = [&](const float* samples, float weight) {
-#pragma GCC unroll together
-        for (int i = 0; i < together; ++i) {
+#pragma GCC unroll 8
+        for (int i = 0; i < Together; ++i) {
             const Floats sample = load(samples + i * lanes);
             totals[i] =
                 fused(Premultiplied ? sample * load(samples + to_alpha + i * lanes) : sample, splat(weight), totals[i]);
@@ -59,39 +56,49 @@ HWY_INLINE void sum_taps(const RowCall& call, const LinearSum& sum, const float*
     }
 }
 
-void linear_row(const RowCall& given, const LinearSum& given_sum) {
-    // Copies, which the compiler need not read again after every store.
-    const RowCall call = given;
-    const LinearSum sum = given_sum;
+/// The pixels [begin, end) of one channel, `Together` vectors at a time. Its arguments are copies, which the compiler
+/// need not read again after every store.
+template <int Together, bool Weighted>
+void sum_channel(const RowCall call, const LinearSum sum, int channel, int begin, int end) {
     const Stage& stage = *call.stage;
     const float* weights = stage.table.empty() ? &stage.values[2] : stage.table.data();
     const Floats scale = splat(stage.values[0]);
     const Floats offset = splat(stage.values[1]);
     const Finisher finisher(call);
-    const int last = call.input.channels - 1;
-    const int radius = stage.radius_x;
-    for (int channel = 0; channel < sum.filtered; ++channel) {
-        float* out = call.output_plane(channel);
-        const std::ptrdiff_t to_alpha = (last - channel) * call.plane_stride;
-        for (int x = 0; x < call.count; x += together * lanes) {
-            const std::ptrdiff_t start = channel * call.plane_stride + x - radius;
-            Floats totals[together];
-            if (sum.premultiplies && channel < last) {
-                sum_taps<true>(call, sum, weights, start, to_alpha, totals);
-            } else {
-                sum_taps<false>(call, sum, weights, start, 0, totals);
-            }
-            if (sum.unpremultiplies && channel < last) {
-                Floats alphas[together];
-                sum_taps<false>(call, sum, weights, start + to_alpha, 0, alphas);
-#pragma GCC unroll together
-                for (int i = 0; i < together; ++i)
-                    totals[i] = hn::IfThenElseZero(hn::Abs(alphas[i]) > splat(1e-30F), totals[i] / alphas[i]);
-            }
-#pragma GCC unroll together
-            for (int i = 0; i < together; ++i)
-                finisher.store(sum.scaled ? fused(totals[i], scale, offset) : totals[i], out + x + i * lanes);
+    float* out = call.output_plane(channel);
+    const std::ptrdiff_t first = channel * call.plane_stride - stage.radius_x;
+    const std::ptrdiff_t to_alpha = (call.input.channels - 1 - channel) * call.plane_stride;
+    for (int x = begin; x < end; x += Together * lanes) {
+        Floats totals[Together];
+        if (Weighted && sum.premultiplies) {
+            sum_taps<true>(call, sum, weights, first + x, to_alpha, totals);
+        } else {
+            sum_taps<false>(call, sum, weights, first + x, 0, totals);
         }
+        if (Weighted && sum.unpremultiplies) {
+            Floats alphas[Together];
+            sum_taps<false>(call, sum, weights, first + x + to_alpha, 0, alphas);
+#pragma GCC unroll 8
+            for (int i = 0; i < Together; ++i)
+                totals[i] = hn::IfThenElseZero(hn::Abs(alphas[i]) > splat(1e-30F), totals[i] / alphas[i]);
+        }
+#pragma GCC unroll 8
+        for (int i = 0; i < Together; ++i)
+            finisher.store(sum.scaled ? fused(totals[i], scale, offset) : totals[i], out + x + i * lanes);
+    }
+}
+
+void linear_row(const RowCall& call, const LinearSum& sum) {
+    const int last = call.input.channels - 1;
+    // Eight vectors hide the latency of two multiply-add units; four is the most that a row may be overrun by.
+    const int bulk = call.count / (8 * lanes) * (8 * lanes);
+    for (int channel = 0; channel < sum.filtered; ++channel) {
+        if ((sum.premultiplies || sum.unpremultiplies) && channel < last) {
+            sum_channel<4, true>(call, sum, channel, 0, call.count);
+            continue;
+        }
+        sum_channel<8, false>(call, sum, channel, 0, bulk);
+        if (bulk < call.count) sum_channel<4, false>(call, sum, channel, bulk, call.count);
     }
     if (sum.filtered == last) pass_alpha(call);
 }

@@ -30,8 +30,13 @@ public:
             std::vector<int> inputs;
             inputs.reserve(stage.inputs.size());
             for (const int input : stage.inputs) inputs.push_back(renamed[input]);
-            if (stage.cpu_parts.empty()) inputs = {add(stage, inputs)};
-            for (const Stage& part : stage.cpu_parts) inputs = {add(part, inputs)};
+            // Packing planes only for a point stage's hot case would cost more than that saves.
+            const bool stays_on_planes = stage.shape == Shape::point && layouts[inputs.front()] == RowLayout::planes;
+            if (stage.cpu_parts.empty() || (stage.row && !stays_on_planes)) {
+                inputs = {add(stage, inputs)};
+            } else {
+                for (const Stage& part : stage.cpu_parts) inputs = {add(part, inputs)};
+            }
             renamed.push_back(inputs.front());
         }
         in_layout(renamed.back(), RowLayout::packed, false);

@@ -112,6 +112,18 @@ private:
                std::ptrdiff_t{x - left_ + program_.margin} * ring.step;
     }
 
+    /// Writes the addresses of `count` rows from `top` down, and returns their end.
+    const std::byte** list_rows(const Value& value, int x, int top, int count, const std::byte** list) const {
+        const std::size_t ring_bytes = value.ring.row_bytes * value.ring.rows;
+        const std::byte* ring_end = workspace_ + value.ring.offset + ring_bytes;
+        const std::byte* row = address(value, x, top);
+        for (*list++ = row; --count > 0; *list++ = row) {
+            row += value.ring.row_bytes;
+            if (row >= ring_end) row -= ring_bytes;
+        }
+        return list;
+    }
+
     /// A tile's rows are too short for the processor to fetch ahead by itself. A share of the request goes before
     /// each stage, so that memory is busy while the stages compute.
     void prefetch(int y, int share) const {
@@ -136,6 +148,10 @@ private:
         const Stage& stage = *value.call.stage;
         const std::byte** next = rows_.data();
         for (const int input : stage.inputs) {
+            if (y >= stage.radius_y && y + stage.radius_y < size_.height) {
+                next = list_rows(values_[input], value.begin, y - stage.radius_y, 2 * stage.radius_y + 1, next);
+                continue;
+            }
             for (int row = y - stage.radius_y; row <= y + stage.radius_y; ++row) {
                 const bool inside = program_.periodic || (row >= 0 && row < size_.height);
                 const int shown = inside ? row : resolve_border(row, size_.height, stage.border);
