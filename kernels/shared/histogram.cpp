@@ -67,7 +67,7 @@ void run_on_cpu(const View& input, const View& output, const HistogramRule& rule
                     [&](int begin, int end) {
                         constexpr int twice = sizeof(Sample) == 1 ? 2 : 1;
                         const Counts own = format.channels == 3 ? count_rows<Sample, 3 * twice>(input, begin, end)
-                                                                : count_rows<Sample, 4 * twice>(input, begin, end);
+                                                                : count_rows<Sample, 4>(input, begin, end);
                         const std::scoped_lock lock(mutex);
                         for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += own[i];
                     });

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "core/image/format.hpp"
 
 namespace pixelbench {
+
+/// With byte shuffles. It rounds `count` up to 64.
+void look_up_bytes(const std::uint8_t* in, std::uint8_t* out, int count, const std::uint8_t* table);
 
 /// Replaces each colour sample of `pixels` pixels by the table's entry at `index(sample)`, and copies alpha.
 /// The channels' tables lie `table_stride` entries apart; 0 gives them all the same.
@@ -13,6 +17,7 @@ void look_up(const In* __restrict in, Out* __restrict out, int pixels, const For
              const Out* __restrict table, std::size_t table_stride, Index index) {
     const int count = pixels * format.channels;
     if (format.channels == 1 || (format.channels == 3 && table_stride == 0)) {
+        if constexpr (sizeof(Out) == 1) return look_up_bytes(in, out, count, table);
 #pragma GCC unroll 8
         for (int i = 0; i < count; ++i) out[i] = table[index(in[i])];
         return;

@@ -10,7 +10,7 @@ struct Pick {
     int channel = 0;
 };
 
-/// An image of the size and type of `like`, with the picked channels in this order.
-Stage pick_stage(const Format& like, const std::vector<Pick>& picks);
+/// The picked channels in this order. The inputs must have one size and type.
+Stage pick_stage(const std::vector<Format>& inputs, const std::vector<Pick>& picks);
 
 }  // namespace pixelbench

@@ -1,4 +1,4 @@
-// For whole stages that compute on packed rows. Highway compiles it once for each instruction set.
+// For computing in floats on packed rows. Highway compiles it once for each instruction set.
 #if defined(PIXELBENCH_SAMPLES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXELBENCH_SAMPLES_INL
 #undef PIXELBENCH_SAMPLES_INL
@@ -33,9 +33,58 @@ HWY_INLINE void store_samples(Floats samples, Sample* to) {
     } else {
         const hn::Rebind<Sample, FloatTag> tag;
         const Floats inside = hn::Min(hn::Max(samples, hn::Zero(floats)), splat(std::numeric_limits<Sample>::max()));
-        const Floats shifted = hn::Floor(inside + splat(0.5F)) + splat(0x1p23F);
-        hn::StoreU(hn::TruncateTo(tag, hn::BitCast(hn::RebindToUnsigned<FloatTag>(), shifted)), tag, to);
+        hn::StoreU(to_levels(tag, hn::Floor(inside + splat(0.5F))), tag, to);
     }
+}
+
+/// Sets each colour sample of `pixels` pixels to `function` of those of `a` and `b`, rounded and saturated, and takes
+/// alpha from `a`. Samples are shifted out of their words and back, which is cheaper than shuffling them into planes.
+template <class Sample, class Function>
+HWY_INLINE void map_colors(const Sample* a, const Sample* b, Sample* out, int pixels, int channels, Function function) {
+    constexpr int per_word = 4 / sizeof(Sample);
+    constexpr int bits = 8 * sizeof(Sample);
+    Sample alphas[(lanes + 4) * per_word]{};
+    for (int i = channels - 1; channels % 2 == 0 && i < std::ssize(alphas); i += channels)
+        std::memset(alphas + i, 0xff, sizeof(Sample));
+    const auto words_at = [](const Sample* from) {
+        return hn::LoadU(integers, reinterpret_cast<const std::int32_t*>(from));
+    };
+    for (int i = 0; i < pixels * channels; i += lanes * per_word) {
+        fetch_ahead(a + i);
+        fetch_ahead(b + i);
+        fetch_ahead(out + i);
+        const auto first = words_at(a + i);
+        const auto second = words_at(b + i);
+        auto result = hn::Zero(integers);
+        if constexpr (hwy::IsFloat<Sample>()) {
+            result = hn::BitCast(integers, function(hn::BitCast(floats, first), hn::BitCast(floats, second)));
+        } else {
+            constexpr int top = std::numeric_limits<Sample>::max();
+#pragma GCC unroll 4
+            for (int shift = 0; shift < 32; shift += bits) {
+                const auto samples = [shift](auto words) {
+                    return hn::ConvertTo(floats, hn::And(hn::ShiftRightSame(words, shift), hn::Set(integers, top)));
+                };
+                const Floats inside =
+                    hn::Min(hn::Max(function(samples(first), samples(second)), hn::Zero(floats)), splat(top));
+                const auto level = hn::BitCast(integers, hn::Floor(inside + splat(0.5F)) + splat(0x1p23F));
+                result = hn::Or(result, hn::ShiftLeftSame(hn::And(level, hn::Set(integers, top)), shift));
+            }
+        }
+        const auto kept = words_at(alphas + i % 4);
+        hn::StoreU(hn::Or(hn::And(kept, first), hn::AndNot(kept, result)), integers,
+                   reinterpret_cast<std::int32_t*>(out + i));
+    }
+}
+
+/// The same as the body of a point stage on packed rows, with one input or two of one format.
+template <class Function>
+HWY_INLINE void map_colors(const RowCall& call, Function function) {
+    with_sample_type(call.input.type, [&]<class Sample>(Sample) {
+        map_colors(reinterpret_cast<const Sample*>(call.rows[0]),
+                   reinterpret_cast<const Sample*>(call.rows[call.stage->inputs.size() - 1]),
+                   reinterpret_cast<Sample*>(call.output), call.count, call.input.channels, function);
+    });
 }
 
 /// Colour from its sum weighted by alpha; 0 where nothing is visible.

@@ -12,7 +12,7 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/shared/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {
@@ -20,11 +20,7 @@ namespace pixelbench::HWY_NAMESPACE {
 void affine_row(const RowCall& call) {
     const Floats scale = splat(call.stage->values[0]);
     const Floats offset = splat(call.stage->values[1]);
-    for (int channel = 0; channel < call.input.color_channels(); ++channel) {
-        fill_plane(call, channel,
-                   [=, in = call.plane(0, channel)](int x) { return fused(load(in + x), scale, offset); });
-    }
-    pass_alpha(call);
+    map_colors(call, [=](Floats sample, Floats) { return fused(sample, scale, offset); });
 }
 
 void curve_row(const RowCall& call) {
@@ -86,7 +82,8 @@ Stage affine_stage(const Format& input, double scale, double offset) {
             .arithmetic = 2.0 * input.color_channels(),
             .values = {static_cast<float>(scale), static_cast<float>(offset)},
             .source = affine_source,
-            .row = ROW_FUNCTION(affine_row)};
+            .row = ROW_FUNCTION(affine_row),
+            .layout = RowLayout::packed};
 }
 
 Stage curve_stage(const Format& input, const Curve& curve, PixelType output) {

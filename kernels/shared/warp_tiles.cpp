@@ -1,5 +1,6 @@
 #include "kernels/shared/warp_tiles.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -51,6 +52,20 @@ void collect_taps(const WarpTiles& tiles, WarpBatch& batch) {
             if (shown_x >= 0 && shown_y >= 0)
                 std::memcpy(batch.packed[tap] + pixel * Size, image + shown_y * pitch + shown_x * Size, Size);
         }
+    }
+}
+
+/// Asks for what the same pixels of the tile after the next will read: too many short rows for the processor to guess.
+inline void prefetch(const WarpTiles& tiles, std::size_t tile, const WarpBatch& batch) {
+    if ((tile + 3) * WarpTiles::map_size > tiles.maps.size()) return;
+    const float* origin = &tiles.maps[tile * WarpTiles::map_size + 9];
+    const int dx = static_cast<int>(origin[2 * WarpTiles::map_size] - origin[0]);
+    const int dy = static_cast<int>(origin[2 * WarpTiles::map_size + 1] - origin[1]);
+    const Format& format = tiles.input.format;
+    for (int pixel = 0; pixel < WarpBatch::pixels; pixel += 16) {
+        const std::size_t x = std::clamp(batch.first[0][pixel] + dx, 0, format.width - 1);
+        __builtin_prefetch(tiles.input.row(std::clamp(batch.first[1][pixel] + dy, 0, format.height - 1)) +
+                           x * format.pixel_bytes());
     }
 }
 
@@ -151,11 +166,15 @@ void warp_with_taps(const WarpTiles& tiles, CollectTaps collect, int begin, int 
         for (int first = 0; first < rows; first += WarpBatch::rows) {
             locate<Taps>(&tiles.maps[static_cast<std::size_t>(tile) * WarpTiles::map_size], tiles.perspective, first,
                          batch);
+            prefetch(tiles, tile, batch);
             collect(tiles, batch);
             if constexpr (Taps > 1) interpolate<Taps>(stage, batch);
-            for (int row = 0; row < std::min(WarpBatch::rows, rows - first); ++row)
-                std::memcpy(tiles.output.row(top + first + row) + left * size, batch.packed[0] + row * side * size,
-                            std::min(side, format.width - left) * size);
+            for (int row = 0; row < std::min(WarpBatch::rows, rows - first); ++row) {
+                std::byte* to = tiles.output.row(top + first + row) + left * size;
+                for (std::size_t byte = 0; byte < side * size; byte += 64)
+                    __builtin_prefetch(to + 2 * size * side + byte);
+                std::memcpy(to, batch.packed[0] + row * size * side, std::min(side, format.width - left) * size);
+            }
         }
     }
 }

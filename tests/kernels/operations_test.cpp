@@ -129,6 +129,15 @@ TEST_P(Operations, WarpCrossesTheHorizon) {
     EXPECT_TRUE(same_pixels(run_chain("cpu", chain, {image}), out));
 }
 
+TEST_P(Operations, LargeBoxesAreExactMeans) {
+    const Image image = noise_image({150, 70, 1, PixelType::u8});
+    for (const int size : {31, 255}) {
+        const Picture expected = blur(Picture(image), std::vector(size, 1.0), "reflect101");
+        const Image out = run("box size=" + std::to_string(size), image);
+        EXPECT_LT(cv::norm(to_mat(expected), to_mat(Picture(out)), cv::NORM_INF), 0.5001);
+    }
+}
+
 TEST_P(Operations, CannyFollowsALongWindingEdge) {
     // A faint band that winds down the image, and is bright at one end only if `seed` says so.
     const auto winding = [](double seed) {

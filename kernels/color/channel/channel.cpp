@@ -23,7 +23,7 @@ Operation channel_operation() {
                     throw UsageError(fmt::format("there is no channel {} in {}; the last is {}", index,
                                                  describe(inputs[0]), inputs[0].channels - 1));
                 }
-                return {pick_stage(inputs[0], {{0, index}})};
+                return {pick_stage(inputs, {{0, index}})};
             }};
 }
 

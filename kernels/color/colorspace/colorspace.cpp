@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "kernels/color/colorspace/colorspace.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/shared/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {
@@ -53,12 +53,44 @@ HWY_INLINE Real rough_inverse_cube_root(Real x) {
 #define UNROLL _Pragma("GCC unroll 3")
 #include "kernels/color/colorspace/colorspace.cl"
 
+/// Rounds and saturates `lanes` pixels, and stores them as 8-bit RGB.
+HWY_INLINE void store_rgb_bytes(const Real* v, std::byte* to) {
+    const auto level = [&](int i) {
+        return hn::BitCast(integers,
+                           hn::Floor(hn::Min(hn::Max(v[i].v, splat(0)), splat(255)) + splat(0.5F)) + splat(0x1p23F));
+    };
+    const auto pixels = hn::Or(level(0), hn::Or(hn::ShiftLeft<8>(level(1)), hn::ShiftLeft<16>(level(2))));
+#if HWY_TARGET == HWY_SCALAR
+    const std::int32_t word = hn::GetLane(pixels);
+    std::memcpy(to, &word, 3);
+#else
+    // Each 128-bit block closes its gaps, and then the blocks close theirs.
+    alignas(16) static constexpr std::int32_t bytes[4]{0x04020100, 0x09080605, 0x0e0d0c0a, 0};
+    static constexpr std::int32_t words[16]{0, 1, 2, 4, 5, 6, 8 % lanes, 9 % lanes, 10 % lanes, 12, 13, 14};
+    const auto packed = hn::TableLookupLanes(hn::TableLookupBytes(pixels, hn::LoadDup128(integers, bytes)),
+                                             hn::SetTableIndices(integers, words));
+    hn::BlendedStore(packed, hn::FirstN(integers, lanes * 3 / 4), integers, reinterpret_cast<std::int32_t*>(to));
+#endif
+}
+
 template <void (*Convert)(Real*, const float*)>
-void convert_planes(const RowCall& given) {
+void convert_pixels(const RowCall& given) {
     // Copies, which the compiler need not read again after every store.
     const RowCall call = given;
     std::array<float, 14> values{};
     std::memcpy(values.data(), call.stage->values.data(), sizeof(values));
+    if (call.stage->layout == RowLayout::packed) {
+        const std::byte* from = call.rows[0];
+        for (int i = 0; i < 3 * call.count; i += 3 * lanes) {
+            fetch_ahead(from + i);
+            fetch_ahead(call.output + i);
+            const auto [red, green, blue] = load_rgb_bytes(from + i);
+            Real v[3] = {red, green, blue};
+            Convert(v, values.data());
+            store_rgb_bytes(v, call.output + i);
+        }
+        return;
+    }
     const Finisher finisher(call);
     const float* in = call.plane(0, 0);
     const std::ptrdiff_t step = call.input.channels < 3 ? 0 : call.plane_stride;
@@ -71,8 +103,8 @@ void convert_planes(const RowCall& given) {
 }
 
 void colorspace_row(const RowCall& call, int conversion) {
-    constexpr std::array variants{convert_planes<by_matrix>, convert_planes<to_hsv>, convert_planes<from_hsv>,
-                                  convert_planes<to_lab>, convert_planes<from_lab>};
+    constexpr std::array variants{convert_pixels<by_matrix>, convert_pixels<to_hsv>, convert_pixels<from_hsv>,
+                                  convert_pixels<to_lab>, convert_pixels<from_lab>};
     variants[conversion](call);
 }
 
@@ -119,13 +151,15 @@ Stage conversion_stage(const Format& input, Conversion conversion, const Weights
     values.insert(values.end(), weights.begin(), weights.end());
     const bool stays_in_range =
         conversion == Conversion::to_hsv || conversion == Conversion::from_hsv || conversion == Conversion::to_lab;
+    const bool rgb_bytes = input.channels == 3 && input.type == PixelType::u8 && conversion != Conversion::to_lab;
     return {.output = input.with_channels(input.has_alpha() ? 4 : 3),
             .finish = stays_in_range ? Finish::round : Finish::round_and_saturate,
             .arithmetic = static_cast<double>(arithmetic.at(index)),
             .values = values,
             .source = colorspace_source,
             .defines = {{"CONVERSION", fmt::format("NAME({})", names.at(index))}},
-            .row = [index](const RowCall& call) { HWY_DYNAMIC_DISPATCH(colorspace_row)(call, index); }};
+            .row = [index](const RowCall& call) { HWY_DYNAMIC_DISPATCH(colorspace_row)(call, index); },
+            .layout = rgb_bytes ? RowLayout::packed : RowLayout::planes};
 }
 
 std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {

@@ -19,11 +19,11 @@ std::vector<Stage> lower(const Arguments&, const std::vector<Format>& inputs) {
     if (picks.size() > 4) {
         throw UsageError(fmt::format("its inputs have {} channels together, and an image has at most 4", picks.size()));
     }
-    if (inputs.size() < 4) return {pick_stage(inputs[0], picks)};
+    if (inputs.size() < 4) return {pick_stage(inputs, picks)};
 
     // A point stage has three inputs at most.
-    std::vector stages{pick_stage(inputs[0], {{0, 0}, {1, 0}, {2, 0}}),
-                       pick_stage(inputs[0], {{0, 0}, {0, 1}, {0, 2}, {1, 0}})};
+    std::vector stages{pick_stage({inputs[0], inputs[1], inputs[2]}, {{0, 0}, {1, 0}, {2, 0}}),
+                       pick_stage({inputs[0].with_channels(3), inputs[3]}, {{0, 0}, {0, 1}, {0, 2}, {1, 0}})};
     stages[0].inputs = {0, 1, 2};
     stages[1].inputs = {4, 3};
     return stages;

@@ -52,16 +52,6 @@ void widen_range(const Sample* row, const Format& format, std::array<float, 2>& 
     for (int i = whole; i < count; ++i) include(i, row[i]);
 }
 
-/// As `stretch` in normalize.cl.
-template <class Sample>
-void stretch_row(const Sample* in, Sample* out, const Format& format, float least, float gain, float low) {
-    const int count = format.width * format.channels;
-    for (int i = 0; i < count; i += lanes)
-        store_samples(fused(fused(load_samples(in + i), splat(0.5F), splat(-least)), splat(gain), splat(low)), out + i);
-    if (!format.has_alpha()) return;
-    for (int i = format.channels - 1; i < count; i += format.channels) out[i] = in[i];
-}
-
 void normalize_on_cpu(const View& input, const View& output, float low, float high) {
     const Format& format = input.format;
     with_sample_type(format.type, [&]<class Sample>(Sample) {
@@ -77,9 +67,13 @@ void normalize_on_cpu(const View& input, const View& output, float low, float hi
         const float least = 0.5F * range[0];
         const float span = 0.5F * range[1] - least;
         const float gain = span > 1e-30F ? (high - low) / span : 0;
+        const auto stretch = [=](Floats sample, Floats) {
+            return fused(fused(sample, splat(0.5F), splat(-least)), splat(gain), splat(low));
+        };
         parallel_ranges(format.height, row_grain(format), [&](int begin, int end) {
             for (int y = begin; y < end; ++y)
-                stretch_row(input.row<Sample>(y), output.row<Sample>(y), format, least, gain, low);
+                map_colors(input.row<Sample>(y), input.row<Sample>(y), output.row<Sample>(y), format.width,
+                           format.channels, stretch);
         });
     });
 }

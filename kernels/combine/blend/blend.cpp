@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "kernels/combine/blend/blend.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/shared/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {
@@ -40,6 +40,13 @@ void blend_row(const RowCall& given, int mask_colors) {
     }
 }
 
+/// With neither a mask nor alpha.
+void fade_row(const RowCall& call) {
+    map_colors(call, [of_b = splat(call.stage->values[0])](Floats a, Floats b) {
+        return fused(of_b, b, (splat(1) - of_b) * a);
+    });
+}
+
 }  // namespace pixelbench::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -47,6 +54,7 @@ HWY_AFTER_NAMESPACE();
 namespace pixelbench {
 
 HWY_EXPORT(blend_row);
+HWY_EXPORT(fade_row);
 
 Operation blend_operation() {
     return {.name = "blend",
@@ -69,15 +77,16 @@ Operation blend_operation() {
                 const int mask_colors = inputs.size() > 2 ? mask.color_channels() : 0;
                 const double white = mask_colors > 0 ? mask_colors * full_scale(mask.type) : 1;
                 const bool may_overshoot = mask_colors > 0 && mask.type == PixelType::f32;
-                return {{.output = inputs[0],
-                         .finish = may_overshoot ? Finish::round_and_saturate : Finish::round,
-                         .arithmetic = 3.0 * inputs[0].channels + mask_colors + 1,
-                         .values = {static_cast<float>(arguments.number("amount") / white)},
-                         .source = blend_source,
-                         .defines = {{"MASK_COLORS", std::to_string(mask_colors)}},
-                         .row = [mask_colors](const RowCall& call) {
-                             HWY_DYNAMIC_DISPATCH(blend_row)(call, mask_colors);
-                         }}};
+                Stage stage{
+                    .output = inputs[0],
+                    .finish = may_overshoot ? Finish::round_and_saturate : Finish::round,
+                    .arithmetic = 3.0 * inputs[0].channels + mask_colors + 1,
+                    .values = {static_cast<float>(arguments.number("amount") / white)},
+                    .source = blend_source,
+                    .defines = {{"MASK_COLORS", std::to_string(mask_colors)}},
+                    .row = [mask_colors](const RowCall& call) { HWY_DYNAMIC_DISPATCH(blend_row)(call, mask_colors); }};
+                if (mask_colors == 0 && !inputs[0].has_alpha()) stage.use_packed(ROW_FUNCTION(fade_row));
+                return {stage};
             }};
 }
 

@@ -1,7 +1,101 @@
+#include "kernels/filter/box/box.hpp"
+
 #include "kernels/shared/linear.hpp"
 #include "kernels/shared/parameters.hpp"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/filter/box/box.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/shared/samples-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixelbench::HWY_NAMESPACE {
+
+/// From u8 to u16.
+void sum_columns(const RowCall& call) {
+    const int size = 2 * call.stage->radius_y + 1;
+    const std::byte* const* rows = call.rows;
+    auto* out = reinterpret_cast<std::int16_t*>(call.output);
+    for (int i = 0, count = call.count * call.input.channels; i < count; i += short_lanes) {
+        Shorts even = load_bytes(rows[0] + i);
+        Shorts odd = hn::Zero(shorts);
+        for (int row = 1; row < size; row += 2) {
+            odd += load_bytes(rows[row] + i);
+            even += load_bytes(rows[row + 1] + i);
+        }
+        hn::StoreU(even + odd, shorts, out + i);
+    }
+}
+
+/// From u16 sums to u8 means. The window is put together from sums of 1, 4, 16 and 64 pixels, each made of the last.
+void mean_along(const RowCall& call) {
+    const int radius = call.stage->radius_x;
+    const int step = call.input.channels;
+    const int count = call.count * step;
+    int length = count + 2 * radius * step;
+    const int stride = round_up(length, 16) + 16;
+    thread_local std::vector<float> memory;
+    memory.resize(std::max<std::size_t>(memory.size(), 4 * stride));
+    float* sums = memory.data();
+    const auto* from = reinterpret_cast<const std::uint16_t*>(call.rows[0]) - radius * step;
+    for (int i = 0; i < length; i += lanes) hn::StoreU(load_samples(from + i), floats, sums + i);
+
+    std::array<const float*, 18> terms{};
+    int term_count = 0;
+    for (int left = 2 * radius + 1, width = step, offset = 0; left > 0; left /= 4, width *= 4, sums += stride) {
+        // A few more terms cost less than one more level.
+        const int taken = left < 8 ? left : left % 4;
+        for (int i = 0; i < taken; ++i, offset += width) terms[term_count++] = sums + offset;
+        if (taken == left) break;
+        length -= 3 * width;
+        for (int i = 0; i < length; i += lanes) {
+            const float* at = sums + i;
+            hn::StoreU(load(at) + load(at + width) + (load(at + 2 * width) + load(at + 3 * width)), floats,
+                       sums + stride + i);
+        }
+    }
+    const Floats scale = splat(call.stage->values[0]);
+    auto* out = reinterpret_cast<std::uint8_t*>(call.output);
+    for (int i = 0; i < count; i += lanes) {
+        Floats sum = load(terms[0] + i);
+        for (int term = 1; term < term_count; ++term) sum += load(terms[term] + i);
+        fetch_ahead(out + i);
+        store_samples(sum * scale, out + i);
+    }
+}
+
+}  // namespace pixelbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace pixelbench {
+
+HWY_EXPORT(sum_columns);
+HWY_EXPORT(mean_along);
+
+std::vector<Stage> box_stages(const Format& input, int size, Border border) {
+    if (input.type != PixelType::u8 || input.has_alpha()) {
+        const std::vector weights(size, 1.0 / size);
+        return separable_stages(input, weights, weights,
+                                {.border = border, .alpha = Alpha::weighted, .averages = true});
+    }
+    // Sums of 8-bit levels are exact in a float, so each device may add them in the order that suits it.
+    const std::vector ones(size, 1.0);
+    const LinearFilter mean{.border = border, .scale = 1.0F / static_cast<float>(size * size)};
+    Stage columns = dense_stage(input, {size, 1, ones}, {.border = border, .averages = true});
+    columns.output.type = PixelType::u16;
+    columns.finish = Finish::nothing;
+    columns.use_packed(ROW_FUNCTION(sum_columns));
+    Stage rows = dense_stage(columns.output, {1, size, ones}, mean);
+    rows.output = input;
+    rows.use_packed(ROW_FUNCTION(mean_along));
+
+    std::vector<Stage> stages = separable_stages(input, ones, ones, mean);
+    if (stages.size() > 1) return {columns, rows};
+    stages[0].cpu_parts = {columns, rows};
+    return stages;
+}
 
 Operation box_operation() {
     return {.name = "box",
@@ -9,10 +103,9 @@ Operation box_operation() {
             .help = "The mean of a square neighbourhood, as OpenCV's blur.",
             .parameters = {size_parameter(3, 255), border_parameter()},
             .lower = [](const Arguments& arguments, const std::vector<Format>& inputs) {
-                const std::vector weights(arguments.integer("size"), 1.0 / arguments.integer("size"));
-                return separable_stages(inputs[0], weights, weights,
-                                        {.border = border_of(arguments), .alpha = Alpha::weighted, .averages = true});
+                return box_stages(inputs[0], arguments.integer("size"), border_of(arguments));
             }};
 }
 
 }  // namespace pixelbench
+#endif

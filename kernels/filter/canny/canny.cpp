@@ -119,7 +119,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     if (input.type != PixelType::u8) stages.push_back(convert_stage(map, input.type));
     if (input.has_alpha()) {
         const int edges = static_cast<int>(stages.size());
-        stages.emplace_back(pick_stage(input, {{0, 0}, {1, input.channels - 1}})).inputs = {edges, 0};
+        stages.emplace_back(pick_stage({gray, input}, {{0, 0}, {1, input.channels - 1}})).inputs = {edges, 0};
     }
     return stages;
 }

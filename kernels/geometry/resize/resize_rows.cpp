@@ -65,6 +65,7 @@ HWY_INLINE void sum_down(const ResizePlan& plan, int y, float* line) {
         const auto [lower, lower_weight] = taps[both ? tap + 1 : tap];
         for (int i = 0; i < count; i += lanes) {
             const auto weighted = [i, &format](const Sample* row) {
+                fetch_ahead(row + i);
                 const Floats samples = load_samples(row + i);
                 if (!format.has_alpha()) return samples;
                 return samples *
@@ -134,6 +135,39 @@ void resize_rows(const ResizePlan& plan, int begin, int end) {
     });
 }
 
+/// 8-bit grey or RGB at exactly half the size, where every sum is the exact mean of four samples.
+void halve_rows(const View& input, const View& output, int begin, int end) {
+    const int step = input.format.channels;
+    const int width = output.format.width;
+    std::vector<std::byte> buffer(input.format.pitch() + 64);
+    std::byte* means = buffer.data();
+    for (int y = begin; y < end; ++y) {
+        const std::byte* upper = input.row(2 * y);
+        const std::byte* lower = input.row(2 * y + 1);
+        std::byte* out = output.row(y);
+        const auto mean = [](Shorts sum) { return hn::ShiftRight<2>(sum + hn::Set(shorts, 2)); };
+        for (int x = 0; step == 1 && x < width; x += short_lanes) {
+            const auto pairs = [x](const std::byte* row) {
+                fetch_ahead(row + 2 * x);
+                const Shorts both = hn::LoadU(shorts, reinterpret_cast<const std::int16_t*>(row) + x);
+                return hn::And(both, hn::Set(shorts, 255)) + hn::And(hn::ShiftRight<8>(both), hn::Set(shorts, 255));
+            };
+            store_bytes(mean(pairs(upper) + pairs(lower)), out + x);
+        }
+        if (step == 1) continue;
+        for (int i = 0; i < 6 * width; i += short_lanes) {
+            fetch_ahead(upper + i);
+            fetch_ahead(lower + i);
+            store_bytes(mean(load_bytes(upper + i) + load_bytes(upper + i + 3) + load_bytes(lower + i) +
+                             load_bytes(lower + i + 3)),
+                        means + i);
+        }
+#pragma GCC unroll 8
+        for (int i = 0; i < 3 * (width - 1); i += 3) std::memcpy(out + i, means + 2 * i, 4);
+        std::memcpy(out + 3 * (width - 1), means + 6 * (width - 1), 3);
+    }
+}
+
 }  // namespace pixelbench::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -141,6 +175,7 @@ HWY_AFTER_NAMESPACE();
 namespace pixelbench {
 
 HWY_EXPORT(resize_rows);
+HWY_EXPORT(halve_rows);
 
 namespace {
 
@@ -173,6 +208,9 @@ std::function<void()> resize_on_cpu(const View& input, const View& output, Resiz
         for_pixel_size(format, [&](auto size) {
             body = [=](int begin, int end) { pick_rows<size>(input, output, columns, rows, begin, end); };
         });
+    } else if (columns.taps == 2 &&
+               input.format == Format{2 * format.width, 2 * format.height, format.color_channels(), PixelType::u8}) {
+        body = [=](int begin, int end) { HWY_DYNAMIC_DISPATCH(halve_rows)(input, output, begin, end); };
     } else {
         ResizePlan plan{input, output, rows, columns.taps};
         const int count = round_up(format.width * format.channels, 16);

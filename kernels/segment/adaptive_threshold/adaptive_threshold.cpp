@@ -1,3 +1,4 @@
+#include "kernels/filter/box/box.hpp"
 #include "kernels/filter/gaussian/gaussian.hpp"
 #include "kernels/segment/adaptive_threshold/adaptive_threshold.cl.hpp"
 #include "kernels/shared/linear.hpp"
@@ -7,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "kernels/segment/adaptive_threshold/adaptive_threshold.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/shared/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {
@@ -15,12 +16,7 @@ namespace pixelbench::HWY_NAMESPACE {
 void above_mean_row(const RowCall& call) {
     const Floats margin = splat(call.stage->values[0]);
     const Floats white = splat(full_scale(call.input.type));
-    for (int channel = 0; channel < call.input.color_channels(); ++channel) {
-        fill_plane(call, channel, [=, in = call.plane(0, channel), mean = call.plane(1, channel)](int x) {
-            return hn::IfThenElseZero(load(in + x) - load(mean + x) > margin, white);
-        });
-    }
-    pass_alpha(call);
+    map_colors(call, [=](Floats sample, Floats mean) { return hn::IfThenElseZero(sample - mean > margin, white); });
 }
 
 }  // namespace pixelbench::HWY_NAMESPACE
@@ -42,18 +38,19 @@ Operation adaptive_threshold_operation() {
         .level_tolerance = 0,
         .lower = [](const Arguments& arguments, const std::vector<Format>& inputs) {
             const int size = arguments.integer("size");
-            const std::vector<double> weights =
-                arguments.text("method") == "mean" ? std::vector(size, 1.0 / size) : gaussian_weights(size, 0);
-            std::vector<Stage> stages =
-                separable_stages(inputs[0], weights, weights,
-                                 {.border = border_of(arguments), .alpha = Alpha::weighted, .averages = true});
+            const std::vector<double> weights = gaussian_weights(size, 0);
+            const LinearFilter blur{.border = border_of(arguments), .alpha = Alpha::weighted, .averages = true};
+            std::vector<Stage> stages = arguments.text("method") == "mean"
+                                            ? box_stages(inputs[0], size, blur.border)
+                                            : separable_stages(inputs[0], weights, weights, blur);
             stages.push_back({.output = inputs[0],
                               .inputs = {0, static_cast<int>(stages.size())},
                               .finish = Finish::nothing,
                               .arithmetic = 3.0 * inputs[0].color_channels(),
                               .values = {static_cast<float>(-arguments.level("offset", inputs[0].type))},
                               .source = adaptive_threshold_source,
-                              .row = ROW_FUNCTION(above_mean_row)});
+                              .row = ROW_FUNCTION(above_mean_row),
+                              .layout = RowLayout::packed});
             return stages;
         }};
 }
