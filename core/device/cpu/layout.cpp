@@ -70,6 +70,15 @@ void pack(const RowCall& call) {
     }
 }
 
+template <>
+void pack<std::uint8_t, 3>(const RowCall& call) {
+    const float* from = call.plane(0, 0);
+    std::byte* to = call.output;
+    const std::ptrdiff_t stride = call.plane_stride;
+    for (const float* end = from + call.count; from < end; from += lanes, to += lanes * 3)
+        store_rgb_bytes(load(from), load(from + stride), load(from + 2 * stride), to);
+}
+
 void unpack_any(const RowCall& call) {
     with_sample_type(call.input.type, [&]<class Sample>(Sample) {
         constexpr std::array variants{unpack<Sample, 1>, unpack<Sample, 2>, unpack<Sample, 3>, unpack<Sample, 4>};

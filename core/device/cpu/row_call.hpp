@@ -19,6 +19,8 @@ struct RowCall {
     int count = 0;
     /// Floats from one channel's plane to the next.
     std::ptrdiff_t plane_stride = 0;
+    /// For running sums: the same piece of the output row above, which may lie at `output`; null in a tile's first row.
+    const std::byte* above = nullptr;
 
     [[nodiscard]] const float* plane(int row, int channel) const {
         return reinterpret_cast<const float*>(rows[row]) + plane_stride * channel;

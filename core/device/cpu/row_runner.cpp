@@ -162,6 +162,7 @@ private:
         }
         value.call.rows = rows_.data();
         value.call.output = address(value, value.begin, y);
+        value.call.above = y > value.rows.begin ? address(value, value.begin, y - 1) : nullptr;
         value.call.count = value.end - value.begin;
         stage.row(value.call);
         if (program_.rim[index].radius.x > 0 && !program_.periodic) extend_sideways(index, y);

@@ -127,6 +127,24 @@ HWY_INLINE std::array<Floats, 3> load_rgb_bytes(const std::byte* from) {
     return {hn::ConvertTo(floats, channel(0)), hn::ConvertTo(floats, channel(1)), hn::ConvertTo(floats, channel(2))};
 }
 
+/// Stores `lanes` pixels of whole 8-bit levels, and nothing beyond them.
+HWY_INLINE void store_rgb_bytes(Floats red, Floats green, Floats blue, std::byte* to) {
+    const hn::RebindToSigned<FloatTag> integers;
+    const auto level = [&](Floats levels) { return hn::BitCast(integers, levels + splat(0x1p23F)); };
+    const auto pixels = hn::Or(level(red), hn::Or(hn::ShiftLeft<8>(level(green)), hn::ShiftLeft<16>(level(blue))));
+#if HWY_TARGET == HWY_SCALAR
+    const std::int32_t word = hn::GetLane(pixels);
+    std::memcpy(to, &word, 3);
+#else
+    // Each 128-bit block closes its gaps, and then the blocks close theirs.
+    alignas(16) static constexpr std::int32_t bytes[4]{0x04020100, 0x09080605, 0x0e0d0c0a, 0};
+    static constexpr std::int32_t words[16]{0, 1, 2, 4, 5, 6, 8 % lanes, 9 % lanes, 10 % lanes, 12, 13, 14};
+    const auto packed = hn::TableLookupLanes(hn::TableLookupBytes(pixels, hn::LoadDup128(integers, bytes)),
+                                             hn::SetTableIndices(integers, words));
+    hn::BlendedStore(packed, hn::FirstN(integers, lanes * 3 / 4), integers, reinterpret_cast<std::int32_t*>(to));
+#endif
+}
+
 /// Whole levels as the integers of `tag`: added to 2^23, they stand in the low bits.
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> to_levels(Tag tag, Floats levels) {
