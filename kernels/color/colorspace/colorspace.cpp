@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "kernels/color/colorspace/colorspace.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/shared/samples-inl.hpp"
+#include "core/device/cpu/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {
@@ -53,26 +53,6 @@ HWY_INLINE Real rough_inverse_cube_root(Real x) {
 #define UNROLL _Pragma("GCC unroll 3")
 #include "kernels/color/colorspace/colorspace.cl"
 
-/// Rounds and saturates `lanes` pixels, and stores them as 8-bit RGB.
-HWY_INLINE void store_rgb_bytes(const Real* v, std::byte* to) {
-    const auto level = [&](int i) {
-        return hn::BitCast(integers,
-                           hn::Floor(hn::Min(hn::Max(v[i].v, splat(0)), splat(255)) + splat(0.5F)) + splat(0x1p23F));
-    };
-    const auto pixels = hn::Or(level(0), hn::Or(hn::ShiftLeft<8>(level(1)), hn::ShiftLeft<16>(level(2))));
-#if HWY_TARGET == HWY_SCALAR
-    const std::int32_t word = hn::GetLane(pixels);
-    std::memcpy(to, &word, 3);
-#else
-    // Each 128-bit block closes its gaps, and then the blocks close theirs.
-    alignas(16) static constexpr std::int32_t bytes[4]{0x04020100, 0x09080605, 0x0e0d0c0a, 0};
-    static constexpr std::int32_t words[16]{0, 1, 2, 4, 5, 6, 8 % lanes, 9 % lanes, 10 % lanes, 12, 13, 14};
-    const auto packed = hn::TableLookupLanes(hn::TableLookupBytes(pixels, hn::LoadDup128(integers, bytes)),
-                                             hn::SetTableIndices(integers, words));
-    hn::BlendedStore(packed, hn::FirstN(integers, lanes * 3 / 4), integers, reinterpret_cast<std::int32_t*>(to));
-#endif
-}
-
 template <void (*Convert)(Real*, const float*)>
 void convert_pixels(const RowCall& given) {
     // Copies, which the compiler need not read again after every store.
@@ -87,7 +67,10 @@ void convert_pixels(const RowCall& given) {
             const auto [red, green, blue] = load_rgb_bytes(from + i);
             Real v[3] = {red, green, blue};
             Convert(v, values.data());
-            store_rgb_bytes(v, call.output + i);
+            const auto level = [&](int channel) {
+                return hn::Floor(hn::Min(hn::Max(v[channel].v, splat(0)), splat(255)) + splat(0.5F));
+            };
+            store_rgb_bytes(level(0), level(1), level(2), call.output + i);
         }
         return;
     }

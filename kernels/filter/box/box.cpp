@@ -12,19 +12,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {
 
-/// From u8 to u16.
+/// From u8 to u16. The window has a row to spare at either end, so that a sum can follow from the one above.
 void sum_columns(const RowCall& call) {
-    const int size = 2 * call.stage->radius_y + 1;
+    const int size = 2 * call.stage->radius_y - 1;
     const std::byte* const* rows = call.rows;
+    const auto* above = reinterpret_cast<const std::int16_t*>(call.above);
     auto* out = reinterpret_cast<std::int16_t*>(call.output);
-    for (int i = 0, count = call.count * call.input.channels; i < count; i += short_lanes) {
-        Shorts even = load_bytes(rows[0] + i);
-        Shorts odd = hn::Zero(shorts);
-        for (int row = 1; row < size; row += 2) {
-            odd += load_bytes(rows[row] + i);
-            even += load_bytes(rows[row + 1] + i);
-        }
-        hn::StoreU(even + odd, shorts, out + i);
+    const int count = call.count * call.input.channels;
+    if (above != nullptr) {
+        const std::byte* leaving = rows[0];
+        const std::byte* entering = rows[size];
+        for (int i = 0; i < count; i += short_lanes)
+            hn::StoreU(hn::LoadU(shorts, above + i) + load_bytes(entering + i) - load_bytes(leaving + i), shorts,
+                       out + i);
+        return;
+    }
+    for (int i = 0; i < count; i += short_lanes) {
+        Shorts sum = hn::Zero(shorts);
+        for (int row = 1; row <= size; ++row) sum += load_bytes(rows[row] + i);
+        hn::StoreU(sum, shorts, out + i);
     }
 }
 
@@ -86,14 +92,17 @@ std::vector<Stage> box_stages(const Format& input, int size, Border border) {
     Stage columns = dense_stage(input, {size, 1, ones}, {.border = border, .averages = true});
     columns.output.type = PixelType::u16;
     columns.finish = Finish::nothing;
-    columns.use_packed(ROW_FUNCTION(sum_columns));
+    Stage running = columns;
+    ++running.radius_y;
+    running.use_packed(ROW_FUNCTION(sum_columns));
+    columns.cpu_parts = {running};
     Stage rows = dense_stage(columns.output, {1, size, ones}, mean);
     rows.output = input;
     rows.use_packed(ROW_FUNCTION(mean_along));
 
     std::vector<Stage> stages = separable_stages(input, ones, ones, mean);
     if (stages.size() > 1) return {columns, rows};
-    stages[0].cpu_parts = {columns, rows};
+    stages[0].cpu_parts = {running, rows};
     return stages;
 }
 
