@@ -268,7 +268,7 @@ public:
         if (const Bars* bars = std::get_if<Bars>(&chart.content)) {
             show_bars(*bars, colors, logarithmic && !bars->timeline);
         } else {
-            show_curves(std::get<std::vector<Curve>>(chart.content), colors);
+            show_curves(std::get<std::vector<ChartCurve>>(chart.content), colors);
         }
     }
 
@@ -339,8 +339,8 @@ private:
                 [this](const QCPRange& range) { xAxis->setRange(range.bounded(0, whole_range.upper)); });
     }
 
-    void show_curves(const std::vector<Curve>& curves, const Theme& colors) {
-        for (const Curve& curve : curves) {
+    void show_curves(const std::vector<ChartCurve>& curves, const Theme& colors) {
+        for (const ChartCurve& curve : curves) {
             QCPGraph* line = addGraph();
             line->setName(curve.series.name);
             line->setPen(QPen(curve.series.color, 1.8, curve.dashed ? Qt::DashLine : Qt::SolidLine));

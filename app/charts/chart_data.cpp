@@ -243,13 +243,13 @@ void keep_longest_rows(ChartData& chart) {
     rows = std::move(kept);
 }
 
-std::vector<Curve> transfer_curves(const Ceilings& ceilings) {
+std::vector<ChartCurve> transfer_curves(const Ceilings& ceilings) {
     constexpr std::array<QRgb, all_transfers.size()> colors{0xD55E00, 0xCC79A7, 0x0072B2, 0x56B4E9, 0x009E73, 0xE69F00};
-    std::vector<Curve> curves;
+    std::vector<ChartCurve> curves;
     for (const Transfer mode : all_transfers) {
         for (const bool down : {false, true}) {
             const QString name = to_qt(name_of(mode)) + (down ? " down" : " up");
-            Curve curve{{name, QColor(colors[static_cast<int>(mode)])}, down};
+            ChartCurve curve{{name, QColor(colors[static_cast<int>(mode)])}, down};
             for (const TransferCeiling& copy : ceilings.transfers) {
                 const double time = down ? copy.download_ms : copy.upload_ms;
                 const auto bytes = static_cast<double>(copy.bytes);
@@ -308,7 +308,7 @@ std::vector<ChartData> charts_of(const Result& result) {
         std::ranges::for_each(charts, keep_longest_rows);
     }
     for (const Ceilings& ceilings : result.ceilings) {
-        std::vector<Curve> curves = transfer_curves(ceilings);
+        std::vector<ChartCurve> curves = transfer_curves(ceilings);
         if (curves.empty()) continue;
         charts.push_back({ChartKind::transfers, to_qt(ceilings.device),
                           "Transfers to and from " + to_qt(ceilings.device),

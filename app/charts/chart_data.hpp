@@ -59,7 +59,7 @@ struct Bars {
     bool timeline = false;
 };
 
-struct Curve {
+struct ChartCurve {
     Series series;
     bool dashed = false;
     /// Bytes, and GB/s.
@@ -74,7 +74,7 @@ struct ChartData {
     QString subject;
     QString title;
     QString caption;
-    std::variant<Bars, std::vector<Curve>> content;
+    std::variant<Bars, std::vector<ChartCurve>> content;
 };
 
 /// Every chart for which the Result has figures.

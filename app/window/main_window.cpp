@@ -155,7 +155,7 @@ QDockWidget* MainWindow::add_dock(const QString& title, const QString& shortcut,
     auto* layout = new QHBoxLayout(bar);
     layout->setContentsMargins(10, 0, 4, 0);
     layout->addStrut(32);
- layout->setSpacing(2);
+    layout->setSpacing(2);
     auto* label = new QLabel(title);
     label->setProperty("role", "title");
     layout->addWidget(label);
@@ -163,7 +163,8 @@ QDockWidget* MainWindow::add_dock(const QString& title, const QString& shortcut,
     layout->addStretch(1);
     QAction* hide = make_action(dock, "Hide this panel", "close");
     connect(hide, &QAction::triggered, dock, &QWidget::close);
-    QAction* enlarge = command("Enlarge this panel, or go back", "enlarge", {{"Ctrl+Space"}}, [this, dock] { toggle_enlarged(dock); });
+    QAction* enlarge =
+        command("Enlarge this panel, or go back", "enlarge", {{"Ctrl+Space"}}, [this, dock] { toggle_enlarged(dock); });
     enlarge->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     dock->addAction(enlarge);
     layout->addWidget(tool_button(enlarge));

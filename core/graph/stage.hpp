@@ -67,17 +67,21 @@ struct Stage {
     /// The CPU body of a point or window stage.
     std::function<void(const RowCall&)> row;
     RowLayout layout = RowLayout::planes;
-    /// In place of `row`: a chain of stages with the same result, such as the two halves of a separable window.
+    /// A tall window's body may be asked for this many rows in one call, to load each input row once for all of them.
+    int rows_at_once = 1;
+    /// A chain of stages with the same result, such as the two halves of a separable window. The CPU runs it if there
+    /// is no `row`, or if this is a point stage whose input lies in planes.
     std::vector<Stage> cpu_parts;
 
     /// The body of a whole stage: it records its commands once, and they are replayed at every run.
     std::function<void(Recorder&)> record;
 
-    /// Replaces the CPU body by one for a hot case, on packed rows. It must give the same bits.
+    /// Gives the stage a CPU body for a hot case, on packed rows. It must give the same bits as the general one.
     void use_packed(std::function<void(const RowCall&)> function) {
+        if (shape == Shape::point && row && layout == RowLayout::planes) cpu_parts = {*this};
         row = std::move(function);
         layout = RowLayout::packed;
-        cpu_parts.clear();
+        rows_at_once = 1;
     }
 };
 

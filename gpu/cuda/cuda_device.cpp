@@ -19,6 +19,8 @@ namespace {
 
 class CudaDevice : public GpuDevice {
 public:
+    using GpuDevice::prepare;
+
     explicit CudaDevice(int ordinal) {
         check_cuda(cuda().cuDeviceGet(&device_, ordinal), "listing devices");
         std::array<char, 256> text{};

@@ -24,6 +24,8 @@ namespace {
 
 class OpenclDevice : public GpuDevice {
 public:
+    using GpuDevice::prepare;
+
     OpenclDevice(const cl::Device& device, int number) : device_(device), traits_(read_traits(device, number)) {
         info_ = traits_.info;
         limits_ = traits_.limits;
@@ -206,12 +208,14 @@ std::vector<std::shared_ptr<Device>> discover_opencl_devices() {
             fmt::format("no OpenCL {} was found; install your GPU's OpenCL driver, or pocl-opencl-icd for the CPU",
                         platforms.empty() ? "platform" : "device"));
     }
-    std::ranges::stable_partition(
-        found, [](const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0; });
     std::vector<std::shared_ptr<Device>> devices;
     devices.reserve(found.size());
-    for (const cl::Device& device : found)
-        devices.push_back(std::make_shared<OpenclDevice>(device, static_cast<int>(devices.size())));
+    for (const bool gpus : {true, false}) {
+        for (const cl::Device& device : found) {
+            if (((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0) != gpus) continue;
+            devices.push_back(std::make_shared<OpenclDevice>(device, static_cast<int>(devices.size())));
+        }
+    }
     return devices;
 }
 

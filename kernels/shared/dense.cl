@@ -1,5 +1,5 @@
 // A weighted sum over TAPS_X by TAPS_Y pixels. Each line is loaded once and added into all the rows that it touches,
-// which keeps every sum in the order of the CPU's: row by row, left to right.
+// which keeps every sum in the order of the CPU's: row by row, and in a row 0, 16, 1, 17 and so on, then from 32.
 // values: scale, offset. WEIGHTS points at the kernel. PREMULTIPLY and UNPREMULTIPLY weight colour by alpha.
 WINDOW {
     UNROLL for (int i = 0; i < ROWS * 4 * CHANNELS; ++i) out[i] = 0.0f;
@@ -12,7 +12,9 @@ WINDOW {
         UNROLL for (int row = 0; row < ROWS; ++row) {
             const int tap_y = step - row;
             if (tap_y < 0 || tap_y >= TAPS_Y) continue;
-            UNROLL for (int tap_x = 0; tap_x < TAPS_X; ++tap_x) {
+            UNROLL for (int turn = 0; turn < (TAPS_X + 31) / 32 * 32; ++turn) {
+                const int tap_x = turn / 32 * 32 + turn % 32 / 2 + turn % 2 * 16;
+                if (tap_x >= TAPS_X) continue;
                 const float weight = WEIGHTS[tap_y * TAPS_X + tap_x];
                 UNROLL for (int i = 0; i < 4 * CHANNELS; ++i) {
                     float* sum = out + row * 4 * CHANNELS + i;

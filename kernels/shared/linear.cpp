@@ -12,6 +12,8 @@ namespace pixelbench {
 
 /// One weighted sum, as both bodies see it.
 struct LinearSum {
+    static constexpr int rows_together = 4;
+
     int taps_x = 1;
     int taps_y = 1;
     /// The channels that are summed; one after them is passed through.
@@ -46,13 +48,32 @@ HWY_INLINE void sum_taps(const RowCall& call, const LinearSum& sum, const float*
                 fused(Premultiplied ? sample * load(samples + to_alpha + i * lanes) : sample, splat(weight), totals[i]);
         }
     };
+    const auto add_pair = [&](const float* samples, float first, float second) {
+#pragma GCC unroll 24
+        for (int i = 0; i < Together + 16 / lanes; ++i) {
+            Floats sample = load(samples + i * lanes);
+            if (Premultiplied) sample *= load(samples + to_alpha + i * lanes);
+            if (i < Together) totals[i] = fused(sample, splat(first), totals[i]);
+            if (i >= 16 / lanes) totals[i - 16 / lanes] = fused(sample, splat(second), totals[i - 16 / lanes]);
+        }
+    };
     if (sum.taps_x == 1) {
         for (int y = 0; y < sum.taps_y; ++y) add(call.plane(y, 0) + start, weights[y]);
         return;
     }
     for (int y = 0; y < sum.taps_y; ++y) {
         const float* row = call.plane(y, 0) + start;
-        for (int x = 0; x < sum.taps_x; ++x) add(row + x, *weights++);
+        // In each run of 32 taps, one is followed by the one 16 further on: that one's samples are already loaded.
+        for (int run = 0; run < sum.taps_x; run += 32) {
+            for (int x = run; x < std::min(run + 16, sum.taps_x); ++x) {
+                if (x + 16 < sum.taps_x) {
+                    add_pair(row + x, weights[x], weights[x + 16]);
+                } else {
+                    add(row + x, weights[x]);
+                }
+            }
+        }
+        weights += sum.taps_x;
     }
 }
 
@@ -88,7 +109,44 @@ void sum_channel(const RowCall call, const LinearSum sum, int channel, int begin
     }
 }
 
+/// A tall column kernel for `rows_together` output rows. Its input does not fit the first-level cache, so each row of
+/// it is loaded once for all of them.
+void sum_columns(const RowCall call, const LinearSum sum, int channel) {
+    constexpr int rows = LinearSum::rows_together;
+    constexpr int vectors = lanes == 16 ? 4 : 2;
+    const Stage& stage = *call.stage;
+    const float* weights = stage.table.empty() ? &stage.values[2] : stage.table.data();
+    const Finisher finisher(call);
+    for (int x = 0; x < call.count; x += vectors * lanes) {
+        Floats totals[rows * vectors];
+#pragma GCC unroll 16
+        for (Floats& total : totals) total = hn::Zero(floats);
+        const auto add = [&](int line, int first_row, int end_row) __attribute__((always_inline)) {
+            const float* samples = call.plane(line, channel) + x;
+#pragma GCC unroll 16
+            for (int i = first_row * vectors; i < end_row * vectors; ++i) {
+                totals[i] = fused(load(samples + i % vectors * lanes), splat(weights[line - i / vectors]), totals[i]);
+            }
+        };
+#pragma GCC unroll 4
+        for (int line = 0; line < rows - 1; ++line) add(line, 0, line + 1);
+        for (int line = rows - 1; line < sum.taps_y; ++line) add(line, 0, rows);
+#pragma GCC unroll 4
+        for (int row = 1; row < rows; ++row) add(sum.taps_y - 1 + row, row, rows);
+#pragma GCC unroll 16
+        for (int i = 0; i < rows * vectors; ++i) {
+            float* out = reinterpret_cast<float*>(call.outputs[i / vectors]) + channel * call.plane_stride + x;
+            finisher.store(sum.scaled ? fused(totals[i], splat(stage.values[0]), splat(stage.values[1])) : totals[i],
+                           out + i % vectors * lanes);
+        }
+    }
+}
+
 void linear_row(const RowCall& call, const LinearSum& sum) {
+    if (call.outputs != nullptr) {
+        for (int channel = 0; channel < sum.filtered; ++channel) sum_columns(call, sum, channel);
+        return;
+    }
     const int last = call.input.channels - 1;
     // Eight vectors hide the latency of two multiply-add units; four is the most that a row may be overrun by.
     const int bulk = call.count / (8 * lanes) * (8 * lanes);
@@ -153,6 +211,7 @@ Stage sum_stage(const Format& output, const LinearSum& sum, const std::vector<do
                             {"WEIGHTS", in_table ? "table" : "(values + 2)"},
                             {"EACH_LINE", in_table ? "_Pragma(\"unroll 1\")" : "UNROLL"}},
                 .row = [sum](const RowCall& call) { HWY_DYNAMIC_DISPATCH(linear_row)(call, sum); }};
+    if (sum.taps_x == 1 && sum.taps_y >= 7 && !output.has_alpha()) stage.rows_at_once = LinearSum::rows_together;
     std::vector<float>& numbers = in_table ? stage.table : stage.values;
     for (const double weight : weights) numbers.push_back(static_cast<float>(weight));
     return stage;

@@ -1,2 +1,1 @@
 pixelbench_test_program(engine_tests pixelbench_test_support GTest::gtest_main)
-set_target_properties(engine_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 4)

@@ -4,7 +4,7 @@ file(GLOB_RECURSE references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*/r
 foreach(file IN LISTS references)
     cmake_path(GET file PARENT_PATH folder)
     cmake_path(GET folder FILENAME name)
-    string(APPEND includes "#include \"${file}\"\n")
+    string(APPEND includes "#include \"${file}\"  // NOLINT(bugprone-suspicious-include)\n")
     string(APPEND entries "{\"${name}\", ${name}_reference()},\n")
 endforeach()
 # The references are compiled as one file, since each alone would spend its time on OpenCV's headers.

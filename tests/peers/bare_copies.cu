@@ -27,7 +27,8 @@ int main() {
     void* device[2];
     cudaStream_t streams[2];
     for (int i = 0; i < 2; ++i) {
-        if (cudaMallocHost(&host[i], bytes[i]) != cudaSuccess || cudaMalloc(&device[i], bytes[i]) != cudaSuccess) return 1;
+        if (cudaMallocHost(&host[i], bytes[i]) != cudaSuccess || cudaMalloc(&device[i], bytes[i]) != cudaSuccess)
+            return 1;
         std::memset(host[i], 90, bytes[i]);
         cudaStreamCreate(&streams[i]);
     }

@@ -12,6 +12,8 @@ namespace {
 
 class NvrtcDevice : public GpuDevice, Queues {
 public:
+    using GpuDevice::prepare;
+
     NvrtcDevice() {
         constexpr std::size_t memory = std::size_t{80} << 30U;
         info_ = {"cuda:0",

@@ -19,6 +19,8 @@ struct RowCall {
     int count = 0;
     /// Floats from one channel's plane to the next.
     std::ptrdiff_t plane_stride = 0;
+    /// Null, or Stage::rows_at_once output rows to fill instead of `output`; `rows` then goes on as far below.
+    std::byte* const* outputs = nullptr;
     /// For running sums: the same piece of the output row above, which may lie at `output`; null in a tile's first row.
     const std::byte* above = nullptr;
 

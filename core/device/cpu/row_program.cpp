@@ -98,12 +98,22 @@ RowProgram make_row_program(const Pass& pass) {
     program.periodic = is_periodic(program.pass);
     for (const RowLayout layout : rewriter.layouts) program.rings.push_back({layout});
 
-    // A value runs halo.y rows ahead of the output, so its ring spans from there back to its readers' top rows.
+    program.lead.resize(program.halo.size());
+    for (int value = program.pass.value_count() - 1; value >= program.pass.input_count(); --value) {
+        const Stage& stage = program.pass.stage(value);
+        for (const int input : stage.inputs) {
+            program.lead[input] =
+                std::max(program.lead[input], program.lead[value] + stage.radius_y + stage.rows_at_once - 1);
+        }
+    }
+    // A ring spans from the value's newest row back to its readers' top rows.
     for (int value = program.pass.input_count(); value < program.pass.value_count(); ++value) {
         const Stage& stage = program.pass.stage(value);
         for (const int input : stage.inputs) {
-            if (input < program.pass.input_count() && !program.periodic) continue;
-            const int rows = program.halo[input].y - program.halo[value].y + stage.radius_y + 1;
+            const bool is_input = input < program.pass.input_count();
+            if (is_input && !program.periodic) continue;
+            const int rows = program.lead[input] - program.lead[value] + stage.radius_y +
+                             (is_input ? 1 : program.pass.stage(input).rows_at_once);
             program.rings[input].rows = std::max(program.rings[input].rows, rows);
         }
     }

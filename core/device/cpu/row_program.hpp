@@ -25,6 +25,8 @@ struct RowProgram {
     /// With stages split into their CPU parts, and stages added that change the layout.
     Pass pass;
     std::vector<Halo> halo;
+    /// How many rows each value runs ahead of the output.
+    std::vector<int> lead;
     std::vector<Rim> rim;
     std::vector<Ring> rings;
     bool periodic = false;

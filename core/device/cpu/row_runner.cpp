@@ -46,26 +46,26 @@ public:
             if (index < pass_.input_count()) continue;
             const Stage& stage = pass_.stage(index);
             value.call = {&stage, pass_.format(stage.inputs.front()), nullptr, nullptr, 0, program.plane_stride};
-            most_rows = std::max(most_rows, stage.inputs.size() + 2 * static_cast<std::size_t>(stage.radius_y));
+            most_rows = std::max(
+                most_rows, stage.inputs.size() + 2 * static_cast<std::size_t>(stage.radius_y) + stage.rows_at_once);
         }
         rows_.resize(most_rows);
+        outputs_.resize(most_rows);
     }
 
     void run(int left, RowRange rows) {
         left_ = left;
         place_values(rows);
-        const int lead = std::ranges::max(program_.halo, {}, &Halo::y).y;
-        for (int y = rows.begin - 2 * lead; y < rows.end; ++y) {
+        for (int y = rows.begin - 2 * std::ranges::max(program_.lead); y < rows.end; ++y) {
             for (int index = 0; index < pass_.value_count(); ++index) {
                 Value& value = values_[index];
-                const int row = y + program_.halo[index].y;
-                if (row < value.rows.begin || row >= value.rows.end) continue;
-                value.newest_row = row;
-                value.newest_slot = value.newest_slot + 1 < value.ring.rows ? value.newest_slot + 1 : 0;
+                const int row = y + program_.lead[index];
+                if (row <= value.newest_row || row >= value.rows.end) continue;
                 if (index >= pass_.input_count()) {
                     prefetch(y, index - pass_.input_count());
                     compute(index, row);
                 } else if (program_.periodic) {
+                    advance(value);
                     read_periodic(index, row);
                 }
             }
@@ -96,11 +96,18 @@ private:
             value.begin = left_ - round_up(halo.x, 16);
             value.end = right + round_up(halo.x, 16);
             value.rows = {rows.begin - halo.y, rows.end + halo.y};
-            if (program_.periodic) continue;
-            value.begin = std::max(value.begin, 0);
-            value.end = std::min(value.end, padded_width);
-            value.rows = {std::max(value.rows.begin, 0), std::min(value.rows.end, size_.height)};
+            if (!program_.periodic) {
+                value.begin = std::max(value.begin, 0);
+                value.end = std::min(value.end, padded_width);
+                value.rows = {std::max(value.rows.begin, 0), std::min(value.rows.end, size_.height)};
+            }
+            value.newest_row = value.rows.begin - 1;
         }
+    }
+
+    static void advance(Value& value) {
+        ++value.newest_row;
+        value.newest_slot = value.newest_slot + 1 < value.ring.rows ? value.newest_slot + 1 : 0;
     }
 
     [[nodiscard]] std::byte* address(const Value& value, int x, int y) const {
@@ -133,7 +140,7 @@ private:
         if (shares == 1) return;
         for (const int index : in_place_) {
             const Value& value = values_[index];
-            const int row = y + program_.halo[index].y + rows_ahead;
+            const int row = y + program_.lead[index] + rows_ahead;
             if (row < 0 || row >= size_.height) continue;
             const std::byte* first = address(value, value.begin, row);
             const int lines = divide_up((value.end - value.begin) * value.ring.step, 64);
@@ -146,13 +153,14 @@ private:
     void compute(int index, int y) {
         Value& value = values_[index];
         const Stage& stage = *value.call.stage;
+        const int count = y + stage.rows_at_once <= value.rows.end ? stage.rows_at_once : 1;
         const std::byte** next = rows_.data();
         for (const int input : stage.inputs) {
-            if (y >= stage.radius_y && y + stage.radius_y < size_.height) {
-                next = list_rows(values_[input], value.begin, y - stage.radius_y, 2 * stage.radius_y + 1, next);
+            if (y >= stage.radius_y && y + stage.radius_y + count <= size_.height) {
+                next = list_rows(values_[input], value.begin, y - stage.radius_y, 2 * stage.radius_y + count, next);
                 continue;
             }
-            for (int row = y - stage.radius_y; row <= y + stage.radius_y; ++row) {
+            for (int row = y - stage.radius_y; row < y + stage.radius_y + count; ++row) {
                 const bool inside = program_.periodic || (row >= 0 && row < size_.height);
                 const int shown = inside ? row : resolve_border(row, size_.height, stage.border);
                 *next++ = inside || shown >= 0
@@ -161,11 +169,17 @@ private:
             }
         }
         value.call.rows = rows_.data();
-        value.call.output = address(value, value.begin, y);
+        for (int i = 0; i < count; ++i) {
+            advance(value);
+            outputs_[i] = address(value, value.begin, y + i);
+        }
+        value.call.output = outputs_[0];
+        value.call.outputs = count > 1 ? outputs_.data() : nullptr;
         value.call.above = y > value.rows.begin ? address(value, value.begin, y - 1) : nullptr;
         value.call.count = value.end - value.begin;
         stage.row(value.call);
-        if (program_.rim[index].radius.x > 0 && !program_.periodic) extend_sideways(index, y);
+        if (program_.rim[index].radius.x == 0 || program_.periodic) return;
+        for (int i = 0; i < count; ++i) extend_sideways(index, y + i);
     }
 
     /// Fills the pixels left and right of the image that this tile's windows will read.
@@ -209,6 +223,7 @@ private:
     std::vector<Value> values_;
     std::vector<int> in_place_;
     std::vector<const std::byte*> rows_;
+    std::vector<std::byte*> outputs_;
     int left_ = 0;
 };
 

@@ -68,11 +68,7 @@ Operation rgb2gray_operation() {
                             .values = values,
                             .source = rgb2gray_source,
                             .row = ROW_FUNCTION(rgb2gray_row)};
-                if (input.type == PixelType::u8 && !input.has_alpha()) {
-                    const Stage on_planes = stage;
-                    stage.use_packed(ROW_FUNCTION(rgb2gray_bytes));
-                    stage.cpu_parts = {on_planes};
-                }
+                if (input.type == PixelType::u8 && !input.has_alpha()) stage.use_packed(ROW_FUNCTION(rgb2gray_bytes));
                 return {stage};
             }};
 }

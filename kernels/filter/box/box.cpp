@@ -95,6 +95,7 @@ std::vector<Stage> box_stages(const Format& input, int size, Border border) {
     Stage running = columns;
     ++running.radius_y;
     running.use_packed(ROW_FUNCTION(sum_columns));
+    columns.row = nullptr;
     columns.cpu_parts = {running};
     Stage rows = dense_stage(columns.output, {1, size, ones}, mean);
     rows.output = input;

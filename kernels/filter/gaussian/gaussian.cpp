@@ -56,10 +56,8 @@ Operation gaussian_operation() {
                     separable_stages(inputs[0], weights, weights,
                                      {.border = border_of(arguments), .alpha = Alpha::weighted, .averages = true});
                 const bool binomial = arguments.number("sigma") == 0 && (weights.size() == 3 || weights.size() == 5);
-                if (binomial && inputs[0].type == PixelType::u8 && !inputs[0].has_alpha()) {
-                    stages[0].row = binomial_row;
-                    stages[0].layout = RowLayout::packed;
-                }
+                if (binomial && inputs[0].type == PixelType::u8 && !inputs[0].has_alpha())
+                    stages[0].use_packed(binomial_row);
                 return stages;
             }};
 }

@@ -30,15 +30,21 @@ void add_gaussians(const PeerRequest& request, int taps, Fixed fixed, Advanced a
     auto* out = static_cast<Sample*>(request.out.data);
     const int pitch = request.in.pitch;
     const float* weights = gaussian_taps(request, taps);
-    peers.push_back({"NPP, our weights", [=] {
-                         return advanced(in, pitch, size, {0, 0}, out, pitch, size, taps, weights, NPP_BORDER_REPLICATE, context);
-                     }, 2.5 / 255});
+    peers.push_back({"NPP, our weights",
+                     [=] {
+                         return advanced(in, pitch, size, {0, 0}, out, pitch, size, taps, weights, NPP_BORDER_REPLICATE,
+                                         context);
+                     },
+                     2.5 / 255});
     // With five taps on 8-bit grey, NPP 13.0 gives wrong pixels in every fourth row.
     peers.back().faulty = request.case_name == "gaussian 5 gray";
     if (taps != 5) return;
-    peers.push_back({"NPP, its 5x5 mask", [=] {
-                         return fixed(in, pitch, size, {0, 0}, out, pitch, size, NPP_MASK_SIZE_5_X_5, NPP_BORDER_REPLICATE, context);
-                     }, 0.12});
+    peers.push_back({"NPP, its 5x5 mask",
+                     [=] {
+                         return fixed(in, pitch, size, {0, 0}, out, pitch, size, NPP_MASK_SIZE_5_X_5,
+                                      NPP_BORDER_REPLICATE, context);
+                     },
+                     0.12});
 }
 
 }  // namespace
@@ -58,18 +64,21 @@ extern "C" void add_peers(const PeerRequest& request, std::vector<Peer>& peers) 
         add_gaussians<Npp8u>(request, name == "gaussian 5 gray" ? 5 : 31, nppiFilterGaussBorder_8u_C1R_Ctx,
                              nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, peers);
     } else if (name == "gaussian 5 rgb") {
-        add_gaussians<Npp8u>(request, 5, nppiFilterGaussBorder_8u_C3R_Ctx, nppiFilterGaussAdvancedBorder_8u_C3R_Ctx, peers);
+        add_gaussians<Npp8u>(request, 5, nppiFilterGaussBorder_8u_C3R_Ctx, nppiFilterGaussAdvancedBorder_8u_C3R_Ctx,
+                             peers);
     } else if (name == "gaussian 5 u16") {
-        add_gaussians<Npp16u>(request, 5, nppiFilterGaussBorder_16u_C1R_Ctx, nppiFilterGaussAdvancedBorder_16u_C1R_Ctx, peers);
+        add_gaussians<Npp16u>(request, 5, nppiFilterGaussBorder_16u_C1R_Ctx, nppiFilterGaussAdvancedBorder_16u_C1R_Ctx,
+                              peers);
     } else if (name == "gaussian 5 f32") {
-        add_gaussians<Npp32f>(request, 5, nppiFilterGaussBorder_32f_C1R_Ctx, nppiFilterGaussAdvancedBorder_32f_C1R_Ctx, peers);
+        add_gaussians<Npp32f>(request, 5, nppiFilterGaussBorder_32f_C1R_Ctx, nppiFilterGaussAdvancedBorder_32f_C1R_Ctx,
+                              peers);
     } else if (name == "convolve 7x7") {
         std::vector<float> cells = pixelbench::irregular_kernel();
         std::reverse(cells.begin(), cells.end());
         const auto* kernel = static_cast<float*>(request.allocate(cells.size() * sizeof(float), cells.data()));
         peers.push_back({"NPP", [=] {
-                             return nppiFilterBorder32f_8u_C1R_Ctx(in, pitch, size, {0, 0}, out, pitch, size, kernel, {7, 7},
-                                                                   {3, 3}, NPP_BORDER_REPLICATE, context);
+                             return nppiFilterBorder32f_8u_C1R_Ctx(in, pitch, size, {0, 0}, out, pitch, size, kernel,
+                                                                   {7, 7}, {3, 3}, NPP_BORDER_REPLICATE, context);
                          }});
     } else if (name == "median 3" || name == "median 5") {
         // This function has no border, so it leaves the outermost pixels out.
@@ -104,10 +113,12 @@ extern "C" void add_peers(const PeerRequest& request, std::vector<Peer>& peers) 
                 const int derived = nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(
                     blurred, pitch, size, {0, 0}, nullptr, 0, nullptr, 0, gradient, 2 * pitch, nullptr, 0, size,
                     NPP_MASK_SIZE_3_X_3, nppiNormL1, NPP_BORDER_REPLICATE, context);
-                const int compared = nppiCompareC_16s_C1R_Ctx(gradient, 2 * pitch, 63, out, pitch, size, NPP_CMP_GREATER, context);
+                const int compared =
+                    nppiCompareC_16s_C1R_Ctx(gradient, 2 * pitch, 63, out, pitch, size, NPP_CMP_GREATER, context);
                 return std::min({converted, smoothed, derived, compared});
             };
-            peers.push_back({own_mask ? "NPP, its 5x5 mask" : "NPP, our weights", four_calls, -1, own_mask ? 0.25 : -1});
+            peers.push_back(
+                {own_mask ? "NPP, its 5x5 mask" : "NPP, our weights", four_calls, -1, own_mask ? 0.25 : -1});
         }
     } else if (name.rfind("matmul", 0) == 0) {
         static cublasHandle_t handle = nullptr;
