@@ -11,8 +11,11 @@ KERNEL(THREADS) shift(GLOBAL const uchar* RESTRICT from, int from_pitch, GLOBAL 
     if (x >= width || y >= height) return;
     const int first_x = MIRRORED ? left - x - (RUN - 1) : left + x;
     const int first_y = top + y * step_y, last_y = first_y + (ROWS - 1) * step_y;
+    // The part of a run that lies beyond the output may come from anywhere, such as a neighbouring row.
+    const int spare = min(first_y, last_y) > 0 && max(first_y, last_y) < from_height - 1 ? max(x + RUN - width, 0) : 0;
     uint words[ROWS][RUN_WORDS];
-    if (first_x >= 0 && first_x + RUN <= from_width && min(first_y, last_y) >= 0 && max(first_y, last_y) < from_height) {
+    if (first_x + (MIRRORED ? spare : 0) >= 0 && first_x + RUN - (MIRRORED ? 0 : spare) <= from_width &&
+        min(first_y, last_y) >= 0 && max(first_y, last_y) < from_height) {
         UNROLL for (int row = 0; row < ROWS; ++row) {
             read_pixels(from + (int64)(first_y + row * step_y) * from_pitch, first_x, words[row], RUN);
         }

@@ -11,7 +11,7 @@ namespace pixelbench {
 /// A warp, tile by tile; warping.cl describes the maps.
 struct WarpTiles {
     static constexpr int side = 32;
-    static constexpr int map_size = 11;
+    static constexpr int map_size = 12;
 
     View input;
     View output;

@@ -15,6 +15,29 @@ namespace {
 
 constexpr int half_tile = WarpTiles::side / 2;
 
+/// Whether all taps of the tile whose centre is (x, y) lie well within the input. If its corners are on one side of the
+/// horizon, its image is convex.
+bool sees_no_border(const Homography& m, double x, double y, const Format& input) {
+    constexpr int margin = 3;
+    for (const int dy : {-half_tile, half_tile}) {
+        for (const int dx : {-half_tile, half_tile}) {
+            const auto at = [&](std::size_t row) {
+                return m[3 * row] * (x + dx) + m[3 * row + 1] * (y + dy) + m[3 * row + 2];
+            };
+            const auto within = [&](std::size_t row, int size) {
+                return at(row) / at(2) >= margin && at(row) / at(2) < size - 1 - margin;
+            };
+            const double depth_share = at(2) / (m[6] * x + m[7] * y + m[8]);
+            // Far positions are rounded by more than the margin.
+            const auto near = [&](std::size_t row) { return std::abs(at(row) / at(2)) < 1e5; };
+            if (!(depth_share > 0.5 && depth_share < 2 && within(0, input.width) && within(1, input.height) &&
+                  near(0) && near(1)))
+                return false;
+        }
+    }
+    return true;
+}
+
 /// The map of the tile whose centre is (x, y), scaled so that its divisor is about 1, and exactly 1 if it is affine.
 void add_map(const Homography& m, double x, double y, std::vector<float>& maps) {
     const double depth = m[6] * x + m[7] * y + m[8];
@@ -36,9 +59,10 @@ void add_map(const Homography& m, double x, double y, std::vector<float>& maps) 
 void record(Recorder& recorder, const Homography& backward, int taps, Border border) {
     WarpTiles tiles{recorder.inputs[0], recorder.output, border, taps, backward[6] != 0 || backward[7] != 0};
     for (int tile = 0; tile < tiles.count(); ++tile) {
-        const int row = tile / tiles.across();
-        add_map(backward, tile % tiles.across() * WarpTiles::side + half_tile, row * WarpTiles::side + half_tile,
-                tiles.maps);
+        const int x = tile % tiles.across() * WarpTiles::side + half_tile;
+        const int y = tile / tiles.across() * WarpTiles::side + half_tile;
+        add_map(backward, x, y, tiles.maps);
+        tiles.maps.push_back(sees_no_border(backward, x, y, tiles.input.format) ? 1 : 0);
     }
     if (!recorder.on_gpu()) {
         recorder.call([tiles] { warp_on_cpu(tiles); });
@@ -50,6 +74,7 @@ void record(Recorder& recorder, const Homography& backward, int taps, Border bor
                           {"TILE_HEIGHT", std::to_string(WarpTiles::side)},
                           {"WEIGHTED", input.has_alpha() && taps > 1 ? "1" : "0"},
                           {"TAPS", std::to_string(taps)},
+                          {"EACH_ROW", recorder.device.info().is_gpu && taps < 4 ? "UNROLL" : "_Pragma(\"unroll 1\")"},
                           {"PERSPECTIVE", tiles.perspective ? "1" : "0"}};
     launch_on(recorder, {{unaligned_source, resampled_source, warping_source}, format_defines(input, defines)}, "warp",
               tiles.count(), {tiles.input, tiles.output},

@@ -138,6 +138,24 @@ TEST_P(Operations, LargeBoxesAreExactMeans) {
     }
 }
 
+TEST_P(Operations, ManyTilesMeetTheReference) {
+    const Image image = noise_image({701, 140, 3, PixelType::u8});
+    const auto references = all_references();
+    for (const std::string chain :
+         {"resize scale=0.5 method=lanczos", "resize scale=1.1", "transpose", "flip direction=both", "crop x=101 y=3",
+          "rotate angle=7", "warp matrix=1,0.1,3;0,1.1,-9;0.0003,0.001,1", "canny low=500 high=1000", "normalize",
+          "equalize"}) {
+        SCOPED_TRACE(chain);
+        const Operation& operation = test_engine().catalogue.at(chain.substr(0, chain.find(' ')));
+        const Arguments arguments(operation.parameters,
+                                  parse_chain(chain, test_engine().catalogue).find(operation.name)->params);
+        const cv::Mat expected = to_mat(references.at(operation.name).define(arguments, {Picture(image)})).reshape(1);
+        const Image out = run(chain, image);
+        EXPECT_LT(cv::norm(cv::min(cv::max(expected, 0), 255), to_mat(Picture(out)).reshape(1), cv::NORM_INF), 0.51);
+        EXPECT_TRUE(same_pixels(run_chain("cpu", chain, {image}), out));
+    }
+}
+
 TEST_P(Operations, CannyFollowsALongWindingEdge) {
     // A faint band that winds down the image, and is bright at one end only if `seed` says so.
     const auto winding = [](double seed) {

@@ -2,9 +2,10 @@
 // of floats as REAL. values: white, its inverse, and a matrix of three rows of three weights and an offset.
 #ifdef POINT
 #define REAL float
-#define CHOOSE(condition, yes, no) ((condition) ? (yes) : (no))
-// Within 3.5% of x^(-1/3): a third of the float's bits is nearly a third of its logarithm.
-#define ROUGH_INVERSE_CUBE_ROOT(x) as_float(0x54a21d2au - (as_uint(x) >> 16) * 21845u)
+#define CHOOSE NAME(choose)
+#define FROM_BITS(x, base, factor) as_float(base - (as_uint(x) >> 16) * factor)
+// A function, so that both sides are computed and threads do not part ways.
+INLINE float NAME(choose)(bool condition, float yes, float no) { return condition ? yes : no; }
 #endif
 
 INLINE void NAME(by_matrix)(REAL* v, const float* values) {
@@ -19,8 +20,11 @@ INLINE void NAME(to_hsv)(REAL* v, const float* values) {
     const REAL most = fmax(fmax(r, g), b), spread = most - fmin(fmin(r, g), b);
     const REAL sector = CHOOSE(most == r, CHOOSE(g < b, 6.0f, 0.0f), CHOOSE(most == g, 2.0f, 4.0f));
     const REAL turn = fma(sector, spread, CHOOSE(most == r, g - b, CHOOSE(most == g, b - r, r - g)));
-    v[0] = turn * values[0] / fmax(spread * 6.0f, 1e-30f);
-    v[1] = spread * values[0] / fmax(most, CHOOSE(most > 0.0f, 1e-30f, 1.0f));
+    // One division serves both quotients.
+    const REAL whole = fmax(spread * 6.0f, 1e-18f), value = CHOOSE(most > 1e-18f, most, 1.0f);
+    const REAL scale = values[0] / (whole * value);
+    v[0] = turn * value * scale;
+    v[1] = spread * whole * scale;
     v[2] = most;
 }
 
@@ -31,11 +35,20 @@ INLINE void NAME(from_hsv)(REAL* v, const float* values) {
     UNROLL for (int i = 0; i < 3; ++i) v[i] = most - spread * fmin(fmax(below[i], 0.0f), 1.0f);
 }
 
-// The guess's error is taken out by the series of (1 - e)^(-2/3).
+// A float's bits are nearly its logarithm, which gives x^(-1/3) within 3.5%. The series of (1 - e)^(-2/3) does the rest.
 INLINE REAL NAME(cube_root)(REAL x) {
-    const REAL guess = ROUGH_INVERSE_CUBE_ROOT(x), root = x * guess * guess, e = fma(0.0f - root, guess, 1.0f);
+    const REAL guess = FROM_BITS(x, 0x54a21d2au, 21845u);
+    const REAL root = x * guess * guess, e = fma(0.0f - root, guess, 1.0f);
     const REAL tail = fma(fma(fma(e, 308.0f / 729, 110.0f / 243), e, 40.0f / 81), e, 5.0f / 9);
     return root * fma(fma(tail, e, 2.0f / 3), e, 1.0f);
+}
+
+// Likewise x^(5/4), from x^(-1/4) and the series of (1 - e)^(-3/4).
+INLINE REAL NAME(five_fourths)(REAL x) {
+    const REAL guess = FROM_BITS(x, 0x4f58ab00u, 16384u);
+    const REAL root = x * guess * guess * guess, e = fma(0.0f - root, guess, 1.0f);
+    const REAL tail = fma(fma(fma(e, 33649.0f / 65536, 4389.0f / 8192), e, 1155.0f / 2048), e, 77.0f / 128);
+    return x * root * fma(fma(fma(tail, e, 21.0f / 32), e, 0.75f), e, 1.0f);
 }
 
 // From linear light; the matrix gives X, Y and Z as shares of white.
@@ -59,9 +72,9 @@ INLINE void NAME(from_lab)(REAL* v, const float* values) {
     }
     NAME(by_matrix)(v, values);
     UNROLL for (int i = 0; i < 3; ++i) {
-        // sRGB's power of 1 / 2.4 is a third and a twelfth.
-        const REAL root = NAME(cube_root)(fmax(v[i], 0.003f));
-        v[i] = CHOOSE(v[i] > 0.0031308f, fma(root * sqrt(sqrt(root)), 1.055f, -0.055f), v[i] * 12.92f) * values[0];
+        // sRGB's power is 1 / 2.4.
+        const REAL raised = NAME(five_fourths)(NAME(cube_root)(v[i]));
+        v[i] = CHOOSE(v[i] > 0.0031308f, fma(raised, 1.055f * values[0], -0.055f * values[0]), v[i] * (12.92f * values[0]));
     }
 }
 

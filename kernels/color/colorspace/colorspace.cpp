@@ -35,19 +35,18 @@ HWY_INLINE Real fma(Real a, Real b, Real c) { return fused(a.v, b.v, c.v); }
 HWY_INLINE Real fmin(Real a, Real b) { return hn::Min(a.v, b.v); }
 HWY_INLINE Real fmax(Real a, Real b) { return hn::Max(a.v, b.v); }
 HWY_INLINE Real fabs(Real a) { return hn::Abs(a.v); }
-HWY_INLINE Real sqrt(Real a) { return hn::Sqrt(a.v); }
 HWY_INLINE Real choose(hn::Mask<FloatTag> condition, Real yes, Real no) { return hn::IfThenElse(condition, yes.v, no.v); }
 // clang-format on
 
-HWY_INLINE Real rough_inverse_cube_root(Real x) {
+HWY_INLINE Real from_bits(Real x, std::uint32_t base, std::uint32_t factor) {
     const hn::RebindToUnsigned<FloatTag> words;
-    return hn::BitCast(
-        floats, hn::Set(words, 0x54a21d2a) - hn::ShiftRight<16>(hn::BitCast(words, x.v)) * hn::Set(words, 21845));
+    return hn::BitCast(floats,
+                       hn::Set(words, base) - hn::ShiftRight<16>(hn::BitCast(words, x.v)) * hn::Set(words, factor));
 }
 
 #define REAL Real
 #define CHOOSE choose
-#define ROUGH_INVERSE_CUBE_ROOT rough_inverse_cube_root
+#define FROM_BITS from_bits
 #define INLINE HWY_INLINE
 #define NAME(name) name
 #define UNROLL _Pragma("GCC unroll 3")

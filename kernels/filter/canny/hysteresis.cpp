@@ -103,8 +103,9 @@ void record(Recorder& recorder) {
         recorder.call([=] { follow_on_cpu(map, output); });
         return;
     }
-    const Buffer* parents = recorder.scratch((map.format.bytes() + 1) * sizeof(int));
-    const int groups = divide_up(static_cast<int>(map.format.bytes() / 4), recorder.device.max_threads());
+    const Buffer* parents = recorder.scratch((map.format.bytes() + 4) * sizeof(int));
+    const int groups =
+        divide_up(map.format.width, 128) * divide_up(map.format.height, recorder.device.max_threads() / 32);
     for (int phase = 0; phase < 3; ++phase)
         launch_on(recorder, {{hysteresis_source}}, "follow_edges", groups, {map, output},
                   {map.format.width, map.format.height, parents, phase});
@@ -113,7 +114,7 @@ void record(Recorder& recorder) {
 }  // namespace
 
 Stage hysteresis_stage(const Format& map) {
-    if (map.bytes() >= std::numeric_limits<int>::max()) {
+    if (map.bytes() + 4 >= std::numeric_limits<int>::max()) {
         throw UsageError(
             fmt::format("edges are followed in at most 2 gigapixels, and this is {}x{}", map.width, map.height));
     }

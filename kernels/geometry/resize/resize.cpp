@@ -30,20 +30,25 @@ void record(Recorder& recorder, ResizeMethod method) {
         return;
     }
     constexpr int tile_width = 64;
-    constexpr int tile_height = 16;
+
     const int taps = method_taps.at(static_cast<int>(method));
     const int run = std::min(taps, 4);
     const Axis columns(method, input.format.width, format.width, run);
     const Axis rows(method, input.format.height, format.height);
+    // Down to half the size, a tile's 63 steps, its taps and the rounding to quads fit this span.
+    constexpr int span = 144;
+    const bool shares = run == 4 && input.format.width <= 2 * format.width;
+    const int tile_height = shares ? 8 : 16;
     const bool varies = method == ResizeMethod::area;
     const bool is_gpu = recorder.device.info().is_gpu;
     const Defines defines{{"TILE_WIDTH", std::to_string(tile_width)},
                           {"TILE_HEIGHT", std::to_string(tile_height)},
                           {"WEIGHTED", format.has_alpha() && method != ResizeMethod::nearest ? "1" : "0"},
+                          {"SPAN", std::to_string(shares ? span : 0)},
                           {"RUN", std::to_string(run)},
                           {"TAPS_X", varies ? "taps_x" : std::to_string(taps)},
                           {"TAPS_Y", varies ? "taps_y" : std::to_string(taps)},
-                          {"EACH_ROW", is_gpu && taps <= 2 ? "UNROLL" : "_Pragma(\"unroll 1\")"},
+                          {"EACH_ROW", is_gpu && (taps <= 2 || shares) ? "UNROLL" : "_Pragma(\"unroll 1\")"},
                           {"EACH_TAP", !is_gpu  ? "_Pragma(\"unroll 1\")"
                                        : varies ? "_Pragma(\"unroll 2\")"
                                                 : "UNROLL"}};

@@ -49,49 +49,46 @@ HWY_INLINE Floats alphas_of([[maybe_unused]] Floats samples, [[maybe_unused]] in
 #endif
 }
 
+/// Input rows and their weights.
 template <class Sample>
-HWY_INLINE void sum_down(const ResizePlan& plan, int y, float* line) {
-    const Format format = plan.input.format;
-    const int count = format.width * format.channels;
-    // Two rows at a time, the second perhaps without weight; taps without weight might lie on a NaN.
-    std::vector<std::pair<const Sample*, float>> taps;
-    for (int tap = 0; tap < plan.rows.taps; ++tap) {
-        if (plan.rows.weight(y, tap) != 0)
-            taps.emplace_back(plan.input.row<Sample>(plan.rows.first[y] + tap), plan.rows.weight(y, tap));
-    }
+using Taps = std::vector<std::pair<const Sample*, float>>;
+
+/// The samples from `begin` to `end`, two rows at a time.
+template <class Sample>
+HWY_INLINE void sum_down(const Taps<Sample>& taps, int channels, int begin, int end, float* line) {
     for (std::size_t tap = 0; tap < taps.size(); tap += 2) {
         const bool both = tap + 1 < taps.size();
         const auto [upper, upper_weight] = taps[tap];
         const auto [lower, lower_weight] = taps[both ? tap + 1 : tap];
-        for (int i = 0; i < count; i += lanes) {
-            const auto weighted = [i, &format](const Sample* row) {
+        for (int i = begin; i < end; i += lanes) {
+            const auto weighted = [i, channels](const Sample* row) {
                 fetch_ahead(row + i);
                 const Floats samples = load_samples(row + i);
-                if (!format.has_alpha()) return samples;
-                return samples *
-                       alphas_of(samples, i, format.channels, [row](int at) { return load_samples(row + at); });
+                if (channels % 2 != 0) return samples;
+                return samples * alphas_of(samples, i, channels, [row](int at) { return load_samples(row + at); });
             };
-            Floats sum = fused(weighted(upper), splat(upper_weight), tap == 0 ? hn::Zero(floats) : load(line + i));
+            Floats sum =
+                fused(weighted(upper), splat(upper_weight), tap == 0 ? hn::Zero(floats) : load(line + i - begin));
             if (both) sum = fused(weighted(lower), splat(lower_weight), sum);
-            hn::StoreU(sum, floats, line + i);
+            hn::StoreU(sum, floats, line + i - begin);
         }
     }
 }
 
 /// A vector of output samples draws on `Vectors` neighbouring vectors of the line, and shuffles them. 0 gathers.
 template <int Vectors>
-HWY_NOINLINE void sum_along(const ResizePlan& plan, const float* line, float* out) {
+HWY_NOINLINE void sum_along(const ResizePlan& plan, int begin, int end, const float* line, int line_begin, float* out) {
     const int channels = plan.input.format.channels;
     const int taps = plan.taps_x;
-    const int count = static_cast<int>(plan.first.size());
+    const bool may_hold_nan = plan.input.format.type == PixelType::f32;
     const int* first = plan.first.data();
     const float* all_weights = plan.weights.data();
-    for (int i = 0; i < count; i += lanes) {
+    for (int i = begin; i < end; i += lanes) {
         const int base = first[i] - (channels - 1);
         const auto places = hn::LoadU(integers, first + i) - hn::Set(integers, base);
         const auto within = hn::IndicesFromVec(floats, hn::And(places, hn::Set(integers, lanes - 1)));
         const float* weights = all_weights + static_cast<std::ptrdiff_t>(i & ~15) * taps + (i & 15);
-        const float* from = line + base;
+        const float* from = line + (base - line_begin);
         Floats sum = hn::Zero(floats);
         for (int tap = 0; tap < taps; ++tap, from += channels, weights += 16) {
             Floats samples =
@@ -101,9 +98,19 @@ HWY_NOINLINE void sum_along(const ResizePlan& plan, const float* line, float* ou
                 samples = hn::IfThenElse(hn::RebindMask(floats, places > hn::Set(integers, k * lanes - 1)),
                                          hn::TableLookupLanes(load(from + k * lanes), within), samples);
             }
-            sum = hn::IfThenElse(load(weights) == hn::Zero(floats), sum, fused(samples, load(weights), sum));
+            if (may_hold_nan) samples = hn::IfThenZeroElse(load(weights) == hn::Zero(floats), samples);
+            sum = fused(samples, load(weights), sum);
         }
-        hn::StoreU(sum, floats, out + i);
+        hn::StoreU(sum, floats, out + i - begin);
+    }
+}
+
+template <class Sample>
+HWY_INLINE void store_sums(const float* sums, int count, int channels, Sample* out) {
+    const auto at = [sums](int position) { return load(sums + position); };
+    for (int i = 0; i < count; i += lanes) {
+        fetch_ahead(out + i);
+        store_samples(channels % 2 == 0 ? unweighted(at(i), alphas_of(at(i), i, channels, at)) : at(i), out + i);
     }
 }
 
@@ -118,18 +125,41 @@ void resize_rows(const ResizePlan& plan, int begin, int end) {
                                   sum_along<6>, sum_along<6>, sum_along<0>};
     const auto along = variants[std::min(span / lanes, 6)];
 
+    // A band of rows goes tile by tile, so that a tile's tables stay in the first-level cache.
+    constexpr int tile = 1024;
+    constexpr int band = 16;
     constexpr int margin = 128;
-    const auto line = hwy::AllocateAligned<float>(std::max(format.width, plan.taps_x) * channels + 2 * margin);
-    std::fill_n(line.get(), std::max(format.width, plan.taps_x) * channels + 2 * margin, 0.0F);
-    const auto sums = hwy::AllocateAligned<float>(count);
+    const auto input_end = [&](int output_end) { return plan.first[output_end - 1] + (plan.taps_x + 1) * channels; };
+    const auto input_begin = [&](int output_begin) {
+        return std::max(plan.first[output_begin] - channels, 0) / 16 * 16;
+    };
+    int longest = 0;
+    for (int left = 0; left < count; left += tile)
+        longest = std::max(longest, input_end(std::min(left + tile, count)) - input_begin(left));
+    const auto memory = hwy::AllocateAligned<float>(longest + 2 * margin);
+    std::fill_n(memory.get(), longest + 2 * margin, 0.0F);
+    float* line = memory.get() + margin;
+    alignas(64) float sums[tile];
     with_sample_type(format.type, [&]<class Sample>(Sample) {
-        for (int y = begin; y < end; ++y) {
-            sum_down<Sample>(plan, y, line.get() + margin);
-            along(plan, line.get() + margin, sums.get());
-            auto* out = plan.output.row<Sample>(y);
-            for (int i = 0, length = count, step = channels; i < length; i += lanes) {
-                const auto at = [row = sums.get()](int position) { return load(row + position); };
-                store_samples(step % 2 == 0 ? unweighted(at(i), alphas_of(at(i), i, step, at)) : at(i), out + i);
+        std::array<Taps<Sample>, band> taps;
+        for (int top = begin; top < end; top += band) {
+            const int rows = std::min(band, end - top);
+            for (int row = 0; row < rows; ++row) {
+                taps[row].clear();
+                for (int tap = 0; tap < plan.rows.taps; ++tap) {
+                    const float weight = plan.rows.weight(top + row, tap);
+                    if (weight != 0)
+                        taps[row].emplace_back(plan.input.row<Sample>(plan.rows.first[top + row] + tap), weight);
+                }
+            }
+            for (int left = 0; left < count; left += tile) {
+                const int right = std::min(left + tile, count);
+                for (int row = 0; row < rows; ++row) {
+                    sum_down(taps[row], channels, input_begin(left),
+                             std::min(input_end(right), format.width * channels), line);
+                    along(plan, left, right, line, input_begin(left), sums);
+                    store_sums(sums, right - left, channels, plan.output.row<Sample>(top + row) + left);
+                }
             }
         }
     });
@@ -225,7 +255,8 @@ std::function<void()> resize_on_cpu(const View& input, const View& output, Resiz
         body = [plan](int begin, int end) { HWY_DYNAMIC_DISPATCH(resize_rows)(plan, begin, end); };
     }
     const int grain =
-        std::max(1, std::min(row_grain(format), 2 * row_grain(input.format) * format.height / input.format.height));
+        std::max(std::min(32, format.height / 64 + 1),
+                 std::min(row_grain(format), 2 * row_grain(input.format) * format.height / input.format.height));
     return [body, grain, height = format.height] { parallel_ranges(height, grain, body); };
 }
 

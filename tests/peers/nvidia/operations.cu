@@ -77,10 +77,12 @@ void add_geometry(const std::string& name, const Frames& f, std::vector<Peer>& p
                          }});
     } else if (starts(name, "resize")) {
         const auto resize = gray ? nppiResize_8u_C1R_Ctx : nppiResize_8u_C3R_Ctx;
-        peers.push_back(other_formula([=] {
+        const auto enqueue = [=] {
             return resize(f.in, f.pitch, f.size, f.whole, f.out, f.out_pitch, f.out_size,
                           {0, 0, f.out_size.width, f.out_size.height}, method, f.context);
-        }));
+        };
+        // It samples at other positions than OpenCV.
+        peers.push_back(has("area") ? Peer{"NPP", enqueue} : other_formula(enqueue));
     } else if (starts(name, "warp")) {
         // NPP leaves the pixels alone that come from outside the image, where we write black.
         cudaMemset(f.out, 0, static_cast<std::size_t>(f.out_pitch) * f.size.height);
@@ -192,10 +194,10 @@ void add_windows(const PeerRequest& request, const Frames& f, std::vector<Peer>&
         int bytes = 0;
         nppiFilterUnsharpGetBufferSize_8u_C3R(3, 1, &bytes);
         auto* buffer = static_cast<Npp8u*>(request.allocate(bytes + 64, nullptr));
-        peers.push_back(other_formula([=] {
-            return nppiFilterUnsharpBorder_8u_C3R_Ctx(f.in, f.pitch, {0, 0}, f.out, f.pitch, f.size, 3, 1, 1, 0, border,
-                                                      buffer, f.context);
-        }));
+        peers.push_back({"NPP", [=] {
+                             return nppiFilterUnsharpBorder_8u_C3R_Ctx(f.in, f.pitch, {0, 0}, f.out, f.pitch, f.size, 3,
+                                                                       1, 1, 0, border, buffer, f.context);
+                         }});
     } else if (name == "laplacian") {
         peers.push_back(other_formula([=] {
             return nppiFilterLaplaceBorder_8u_C1R_Ctx(f.in, f.pitch, f.size, {0, 0}, f.out, f.pitch, f.size,
