@@ -16,6 +16,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/graph/operation.hpp"
+#include "core/graph/pipeline.hpp"
 #include "core/image/fit.hpp"
 #include "core/text.hpp"
 
@@ -143,6 +145,15 @@ bool is_noise(const std::string& source) {
 
 bool is_sample(const std::string& source) {
     return source.starts_with(":/") && QResource(QString::fromStdString(source)).isValid();
+}
+
+void anchor_sources(Pipeline& pipeline, const std::filesystem::path& folder) {
+    for (Node& node : pipeline.nodes) {
+        const auto entry = node.params.find("source");
+        if (node.op != input_operation || entry == node.params.end()) continue;
+        const std::string source = to_text(entry->second);
+        if (!source.empty() && !is_noise(source) && !is_sample(source)) entry->second = (folder / source).string();
+    }
 }
 
 ImageFile load_image(const std::string& source) {

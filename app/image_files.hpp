@@ -8,10 +8,15 @@
 
 namespace pixelbench {
 
+struct Pipeline;
+
 /// Whether `source` is of the form "noise:...", and so names no file.
 bool is_noise(const std::string& source);
 /// Whether it names a file inside the program, such as ":/samples/coffee.png".
 bool is_sample(const std::string& source);
+
+/// A pipeline file names its images from its own folder, so that the two can be moved together.
+void anchor_sources(Pipeline& pipeline, const std::filesystem::path& folder);
 
 /// `source` is a file of any supported format, a sample such as ":/samples/coffee.png", or
 /// "noise:WxH[:gray|rgb|rgba[:u8|u16|f32[:SEED]]]". Throws Error, naming the source and the cause.

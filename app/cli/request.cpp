@@ -60,13 +60,6 @@ Paths default_sources(const Pipeline& pipeline) {
     return sources;
 }
 
-/// A pipeline file names its images from its own folder, so that the two can be moved together.
-void anchor_sources(Pipeline& pipeline, const fs::path& folder) {
-    for (const auto& [id, source] : default_sources(pipeline)) {
-        if (!is_noise(source) && !is_sample(source)) pipeline.find(id)->params["source"] = (folder / source).string();
-    }
-}
-
 Paths plan_sources(const PipelineRequest& request, const Pipeline& pipeline) {
     std::vector<std::string> open = pipeline.ids_of(input_operation);
     Paths sources = take_named(request.named_inputs, input_operation, open);

@@ -68,7 +68,9 @@ std::variant<Pipeline, Result> read_document(const QString& path) {
     const QByteArray text = file.readAll();
     if (QJsonDocument::fromJson(text).object().contains("machine"))
         return parse_result(text.toStdString(), path.toStdString());
-    return parse_pipeline(text.toStdString(), path.toStdString());
+    Pipeline pipeline = parse_pipeline(text.toStdString(), path.toStdString());
+    anchor_sources(pipeline, std::filesystem::absolute(path.toStdString()).parent_path());
+    return pipeline;
 }
 
 }  // namespace

@@ -142,6 +142,14 @@ TEST_F(Desktop, SavesAndReopensFromTheRecentFiles) {
     EXPECT_EQ(pipeline(), saved);
 }
 
+TEST_F(Desktop, APipelineFileNamesItsImageFromItsOwnFolder) {
+    write_picture("beside.png", 32, 20);
+    Pipeline moved = pipeline();
+    moved.find("in")->params["source"] = std::string("beside.png");
+    start({write("moved.json", pipeline_text(moved))});
+    EXPECT_EQ(viewed().image.format().width, 32);
+}
+
 TEST_F(Desktop, AFailedSaveLeavesTheWorkUnsaved) {
     QDir(folder.path()).mkdir("gone");
     start({write("gone/p.json", pipeline_text(pipeline()))});
