@@ -33,7 +33,7 @@ public:
         form_->setVerticalSpacing(7);
         BenchOptions& options = settings.options;
         std::vector<std::string> ids(machine.devices.size());
- std::ranges::transform(machine.devices, ids.begin(), &DeviceInfo::id);
+        std::ranges::transform(machine.devices, ids.begin(), &DeviceInfo::id);
         if (options.devices.empty()) options.devices = ids;
         ids.emplace_back("auto");
         const Result named{.machine = machine};

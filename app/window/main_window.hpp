@@ -34,8 +34,8 @@ private:
     /// `tools` go into its title bar.
     QDockWidget* add_dock(const QString& title, const QString& shortcut, QWidget* panel, QWidget* tools = nullptr);
     void arrange_docks();
- /// Gives a dock most of the window; a second call puts all back.
- void toggle_enlarged(QDockWidget* dock);
+    /// Gives a dock most of the window; a second call puts all back.
+    void toggle_enlarged(QDockWidget* dock);
     void add_file_menu();
     void add_edit_menu();
     void add_pipeline_menu();
@@ -51,8 +51,8 @@ private:
     FileCommands files_;
     Recovery recovery_;
     BenchSettings bench_;
- /// The docks as they were, while one is enlarged.
- QByteArray usual_docks_;
+    /// The docks as they were, while one is enlarged.
+    QByteArray usual_docks_;
 
     ViewerPanel* viewer_ = nullptr;
     Filmstrip* filmstrip_ = nullptr;
