@@ -161,6 +161,8 @@ private:
         if (!is_shared(slot.kind) || !on_gpu()) return;
         if (is_output) written_by_device_.insert(&slot);
         if (std::ranges::find(shared_, &slot, &Sharing::first) != shared_.end()) return;
+        // Sharing waits for the queue, and that wait is not migration.
+        barrier();
         shared_.push_back({&slot, {step, written_by_device_.contains(&slot)}});
         add(Action::Kind::immediate, Phase::migrate, step,
             [queues = device_->queues(), &slot](int) { queues->share(*slot.buffer.memory); });

@@ -175,7 +175,7 @@ private:
         check_opencl(status, "compiling a kernel");
         if (fresh.build(device_, options) != CL_SUCCESS) {
             throw Error(fmt::format("the kernel does not compile for {}:\n{}", info_.id,
-                                    fresh.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+                                    follow_line_directives(fresh.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_), text)));
         }
         if (traits_.caches_binaries) {
             for (const auto& binary : fresh.getInfo<CL_PROGRAM_BINARIES>())

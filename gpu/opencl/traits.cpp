@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
+#include <iomanip>
+#include <sstream>
 
 namespace pixelbench {
 namespace {
@@ -35,6 +38,29 @@ void add_nvidia_traits(const cl::Device& device, OpenclTraits& traits) {
 }
 
 }  // namespace
+
+std::string follow_line_directives(const std::string& log, const std::string& source) {
+    constexpr std::string_view unnamed = "<kernel>:";
+    std::vector<std::string> places;
+    std::string file = "kernel";
+    int number = 1;
+    std::istringstream source_lines(source);
+    for (std::string line, directive; std::getline(source_lines, line);) {
+        places.push_back(fmt::format("{}:{}", file, number++));
+        if (line.starts_with("#line ")) std::istringstream(line) >> directive >> number >> std::quoted(file);
+    }
+    std::string followed;
+    std::istringstream log_lines(log);
+    for (std::string line; std::getline(log_lines, line);) {
+        if (line.starts_with(unnamed)) {
+            std::size_t position = 0;
+            const char* rest = std::from_chars(&line[unnamed.size()], line.data() + line.size(), position).ptr;
+            if (position >= 1 && position <= places.size()) line = places[position - 1] + rest;
+        }
+        followed += line + '\n';
+    }
+    return followed;
+}
 
 OpenclTraits read_traits(const cl::Device& device, int number) {
     const cl::Platform platform(query<cl_platform_id>(device, CL_DEVICE_PLATFORM));

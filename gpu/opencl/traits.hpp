@@ -23,4 +23,8 @@ struct OpenclTraits {
 
 OpenclTraits read_traits(const cl::Device& device, int number);
 
+/// NVIDIA's compiler ignores #line, and speaks of "<kernel>:348:". This gives its log the places that `source`
+/// declares.
+std::string follow_line_directives(const std::string& log, const std::string& source);
+
 }  // namespace pixelbench

@@ -19,7 +19,14 @@ INLINE float floor_plus_magic(float value) {
     return result;
 }
 
+// The conversion unit is slow, but would otherwise idle, and takes a word's lowest sample in one instruction.
 INLINE float sample_of(uint word, const int index, const int bytes) {
+    if (index == 0) {
+        float result;
+        if (bytes == 1) asm("cvt.rn.f32.u8 %0, %1;" : "=f"(result) : "r"(word));
+        if (bytes == 2) asm("cvt.rn.f32.u16 %0, %1;" : "=f"(result) : "h"((ushort)word));
+        return result;
+    }
     return as_float(permute_bytes(word, as_uint(MAGIC), bytes == 1 ? 0x7440 + index : 0x7410 + 0x22 * index)) - MAGIC;
 }
 

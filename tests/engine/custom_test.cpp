@@ -2,6 +2,7 @@
 
 #include "core/graph/code.hpp"
 #include "core/measure/benchmark.hpp"
+#include "gpu/opencl/traits.hpp"
 #include "tests/engine/pipelines.hpp"
 #include "tests/support/nvrtc_device.hpp"
 
@@ -93,6 +94,12 @@ void expect_blame_on_the_second_of_two(Engine& engine, const std::string& device
 
 TEST(CompilerErrors, NameTheNodeAndItsLineUnderOpenCl) {
     expect_blame_on_the_second_of_two(test_engine(), "opencl");
+}
+
+TEST(CompilerErrors, FollowLineDirectivesThatTheDriverIgnores) {
+    EXPECT_EQ(
+        follow_line_directives("<kernel>:4:10: error: no\nb;\n<kernel>:1:2: note\n", "top\n#line 1 \"mine\"\na;\nb;\n"),
+        "mine:2:10: error: no\nb;\nkernel:1:2: note\n");
 }
 
 TEST(CompilerErrors, NameTheNodeAndItsLineUnderNvrtc) {

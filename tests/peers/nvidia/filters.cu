@@ -1,4 +1,4 @@
-// NPP and cuBLAS for the cases of filter_cases.cpp. Where NPP has two ways, both are timed.
+// NPP and cuBLAS for the cases of filter_cases.cpp. Where NPP has several ways, all are timed.
 #include <cublas_v2.h>
 
 #include <algorithm>
@@ -20,6 +20,13 @@ const float* gaussian_taps(const PeerRequest& request, int size) {
     const float sum = std::accumulate(taps.begin(), taps.end(), 0.0F);
     for (float& tap : taps) tap /= sum;
     return static_cast<float*>(request.allocate(size * sizeof(float), taps.data()));
+}
+
+const float* binomial_square(const PeerRequest& request) {
+    const float taps[]{1, 4, 6, 4, 1};
+    float cells[25];
+    for (int i = 0; i < 25; ++i) cells[i] = taps[i / 5] * taps[i % 5] / 256;
+    return static_cast<float*>(request.allocate(sizeof(cells), cells));
 }
 
 template <class Sample, class Fixed, class Advanced>
@@ -58,6 +65,13 @@ extern "C" void add_peers(const PeerRequest& request, std::vector<Peer>& peers) 
     const int in_pitch = request.in.pitch;
     const int pitch = request.out.pitch;
 
+    if (name == "gaussian 5 gray" || name == "gaussian 5 rgb") {
+        const auto filter = name == "gaussian 5 gray" ? nppiFilterBorder32f_8u_C1R_Ctx : nppiFilterBorder32f_8u_C3R_Ctx;
+        peers.push_back({"NPP, 5x5 filter", [=, weights = binomial_square(request)] {
+                             return filter(in, pitch, size, {0, 0}, out, pitch, size, weights, {5, 5}, {2, 2},
+                                           NPP_BORDER_REPLICATE, context);
+                         }});
+    }
     if (name == "rgb2gray") {
         peers.push_back({"NPP", [=] { return nppiRGBToGray_8u_C3C1R_Ctx(in, in_pitch, out, pitch, size, context); }});
     } else if (name == "gaussian 5 gray" || name == "gaussian 31 gray") {
@@ -98,10 +112,7 @@ extern "C" void add_peers(const PeerRequest& request, std::vector<Peer>& peers) 
         auto* gray = static_cast<Npp8u*>(request.allocate(bytes, nullptr));
         auto* blurred = static_cast<Npp8u*>(request.allocate(bytes, nullptr));
         auto* gradient = static_cast<Npp16s*>(request.allocate(2 * bytes, nullptr));
-        const float taps[]{1, 4, 6, 4, 1};
-        float cells[25];
-        for (int i = 0; i < 25; ++i) cells[i] = taps[i / 5] * taps[i % 5] / 256;
-        const auto* weights = static_cast<float*>(request.allocate(sizeof(cells), cells));
+        const float* weights = binomial_square(request);
         for (const bool own_mask : {false, true}) {
             const auto four_calls = [=] {
                 const int converted = nppiRGBToGray_8u_C3C1R_Ctx(in, in_pitch, gray, pitch, size, context);
@@ -117,8 +128,7 @@ extern "C" void add_peers(const PeerRequest& request, std::vector<Peer>& peers) 
                     nppiCompareC_16s_C1R_Ctx(gradient, 2 * pitch, 63, out, pitch, size, NPP_CMP_GREATER, context);
                 return std::min({converted, smoothed, derived, compared});
             };
-            peers.push_back(
-                {own_mask ? "NPP, its 5x5 mask" : "NPP, our weights", four_calls, -1, own_mask ? 0.25 : -1});
+            peers.push_back({own_mask ? "NPP, its 5x5 mask" : "NPP, 5x5 filter", four_calls, -1, own_mask ? 0.25 : -1});
         }
     } else if (name.rfind("matmul", 0) == 0) {
         static cublasHandle_t handle = nullptr;
