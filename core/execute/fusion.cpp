@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace pixelbench {
 namespace {
@@ -84,15 +85,15 @@ std::vector<Step> form_steps(const std::vector<Placed>& nodes, bool fuse, std::v
     constexpr int several = -1;
     std::vector<Step> steps;
     std::map<int, int> reading_step;
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-        Step own{{node->sound->node->id}, node->device->info().id, split_node(*node, values)};
+    for (const Placed& node : std::views::reverse(nodes)) {
+        Step own{{node.sound->node->id}, node.device->info().id, split_node(node, values)};
         if (own.tasks.size() > 1) {
-            if (auto joined = join_if_cheaper(own.tasks, *node->device, values)) own.tasks = {std::move(*joined)};
+            if (auto joined = join_if_cheaper(own.tasks, *node.device, values)) own.tasks = {std::move(*joined)};
         }
-        int home = fuse && !node->wanted ? reading_step.at(node->output) : several;
+        int home = fuse && !node.wanted ? reading_step.at(node.output) : several;
         std::optional<Task> joined;
         if (home != several && steps[home].device == own.device && steps[home].tasks.size() + own.tasks.size() == 2) {
-            joined = join_if_cheaper({own.tasks.front(), steps[home].tasks.front()}, *node->device, values);
+            joined = join_if_cheaper({own.tasks.front(), steps[home].tasks.front()}, *node.device, values);
         }
         if (joined) {
             steps[home].tasks = {std::move(*joined)};
@@ -101,7 +102,7 @@ std::vector<Step> form_steps(const std::vector<Placed>& nodes, bool fuse, std::v
             home = static_cast<int>(steps.size());
             steps.push_back(std::move(own));
         }
-        for (const int input : node->inputs) {
+        for (const int input : node.inputs) {
             const auto [entry, is_new] = reading_step.try_emplace(input, home);
             if (entry->second != home) entry->second = several;
         }

@@ -90,19 +90,20 @@ public:
     }
 
     Work prepare(const Launch& launch) override {
-        return
-            [this, function = load_function(launch), groups = launch.groups, threads = launch.threads,
-             arguments = launch.arguments, pointers = std::vector<void*>(launch.arguments.size())](int queue) mutable {
-                for (std::size_t i = 0; i < arguments.size(); ++i) {
-                    const auto* buffer = std::get_if<const Buffer*>(&arguments[i]);
-                    pointers[i] = buffer != nullptr
-                                      ? &(*buffer)->memory->handle
-                                      : std::visit([](auto& number) -> void* { return &number; }, arguments[i]);
-                }
-                check_cuda(cuda().cuLaunchKernel(function, groups[0], groups[1], groups[2], threads, 1, 1, 0,
-                                                 queues_->stream(queue), pointers.data(), nullptr),
-                           "launching a kernel");
-            };
+        return [this, function = load_function(launch), groups = launch.groups, threads = launch.threads,
+                arguments = launch.arguments,
+                pointers = std::vector<void*>(launch.arguments.size())](int queue) mutable {
+            for (std::size_t i = 0; i < arguments.size(); ++i) {
+                const auto* buffer = std::get_if<const Buffer*>(&arguments[i]);
+                pointers[i] =
+                    buffer != nullptr
+                        ? &(*buffer)->memory->handle
+                        : std::visit([](auto& number) -> void* { return static_cast<void*>(&number); }, arguments[i]);
+            }
+            check_cuda(cuda().cuLaunchKernel(function, groups[0], groups[1], groups[2], threads, 1, 1, 0,
+                                             queues_->stream(queue), pointers.data(), nullptr),
+                       "launching a kernel");
+        };
     }
 
     std::optional<std::string> gemm_obstacle() override {

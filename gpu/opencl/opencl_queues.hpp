@@ -17,14 +17,14 @@ public:
     /// Where the next command must put its event; null outside a span.
     cl_event* next_event();
 
-    void upload(int queue, const Copy& copy) override;
-    void download(int queue, const Copy& copy) override;
+    void upload(int number, const Copy& copy) override;
+    void download(int number, const Copy& copy) override;
     void share(const Memory& memory) override;
     void reclaim(const Memory& memory, bool for_writing) override;
     void start_clock() override;
-    int enqueue_timed(int queue, const Work& work) override;
+    int enqueue_timed(int number, const Work& work) override;
     Interval interval(int span) override;
-    void wait_for(int queue, int span) override;
+    void wait_for(int number, int span) override;
     void finish() override;
 
 private:

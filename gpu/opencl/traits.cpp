@@ -63,7 +63,7 @@ std::string follow_line_directives(const std::string& log, const std::string& so
 }
 
 OpenclTraits read_traits(const cl::Device& device, int number) {
-    const cl::Platform platform(query<cl_platform_id>(device, CL_DEVICE_PLATFORM));
+    const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
     const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
     const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
     const std::size_t group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();

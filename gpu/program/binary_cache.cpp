@@ -28,7 +28,7 @@ std::filesystem::path entry_path(const std::string& key) {
 std::optional<std::string> load_binary(const std::string& key) {
     try {
         const std::string entry = read_file(entry_path(key), largest_entry);
-        const std::string binary = entry.substr(std::min(entry.size(), digest(key).size()));
+        std::string binary = entry.substr(std::min(entry.size(), digest(key).size()));
         if (entry.starts_with(digest(key + binary))) return binary;
     } catch (const Error& error) {
         spdlog::trace("kernel cache miss: {}", error.what());

@@ -32,5 +32,11 @@ INLINE void NAME(column)(const float* lines, float* out) {
 WINDOW {
     float lines[(ROWS + SIZE - 1) * LINE_SAMPLES];
     UNROLL for (int line = 0; line < ROWS + SIZE - 1; ++line) LOAD_LINE(lines + line * LINE_SAMPLES, line - RADIUS_Y);
-    UNROLL for (int i = 0; i < 4 * CHANNELS; ++i) NAME(column)(lines + i, out + i);
+    // With several channels the largest network overflows the registers anyway, and takes long to compile unrolled.
+#if SIZE < 7 || CHANNELS == 1
+    UNROLL
+#else
+    _Pragma("unroll 1")
+#endif
+    for (int i = 0; i < 4 * CHANNELS; ++i) NAME(column)(lines + i, out + i);
 }
