@@ -72,8 +72,8 @@ INLINE void NAME(from_lab)(REAL* v, const float* values) {
     }
     NAME(by_matrix)(v, values);
     UNROLL for (int i = 0; i < 3; ++i) {
-        // sRGB's power is 1 / 2.4.
-        const REAL raised = NAME(five_fourths)(NAME(cube_root)(v[i]));
+        // sRGB's power is 1 / 2.4. Negative light would make subnormals, which are slow on CPUs.
+        const REAL raised = NAME(five_fourths)(NAME(cube_root)(fmax(v[i], 0.003f)));
         v[i] = CHOOSE(v[i] > 0.0031308f, fma(raised, 1.055f * values[0], -0.055f * values[0]), v[i] * (12.92f * values[0]));
     }
 }
