@@ -1,3 +1,5 @@
+#include "core/files.hpp"
+#include "core/graph/pipeline_file.hpp"
 #include "core/json.hpp"
 #include "core/measure/result_file.hpp"
 #include "core/measure/throughput.hpp"
@@ -57,6 +59,27 @@ TEST(ResultFile, FurtherKeysMayBeAbsentOrUnknown) {
     const Result result = parse_result(json.dump(), "");
     EXPECT_TRUE(result.runs[0].pool);
     EXPECT_EQ(result.runs[0].total_ms.median, 3.5);
+}
+
+// The files in released/ stand for what users have saved. They are never edited; a new format adds its own.
+TEST(ReleasedFormats, AResultOfVersion1OpensWhole) {
+    const std::string text = read_file(RELEASED_FILES "/result-1.json", 1 << 20);
+    const Json saved = Json::parse(text).flatten();
+    const Json reopened = Json::parse(result_text(parse_result(text, "result-1.json"))).flatten();
+    for (const auto& [pointer, value] : saved.items())
+        EXPECT_EQ(reopened.value(pointer, Json("lost")), value) << pointer;
+}
+
+TEST(ReleasedFormats, APipelineOfVersion1OpensWhole) {
+    const Pipeline pipeline = read_pipeline(RELEASED_FILES "/pipeline-1.json");
+    const Values params{
+        {"kernel", std::string("1,2;3,4")}, {"flip", true}, {"offset", std::string("5%")}, {"scale", 0.5}};
+    const Pipeline expected{{{"in", "input", {}, {{"source", std::string("noise:32x16")}}},
+                             {.id = "gray", .op = "rgb2gray", .inputs = {"in"}, .bypass = true},
+                             {"edge", "convolve", {"gray"}, params, "opencl:0", {{320, 80}}},
+                             {"out", "output", {"edge"}}},
+                            "Every key of format 1."};
+    EXPECT_EQ(pipeline, expected);
 }
 
 TEST(ResultFile, RefusalsNameTheKey) {
