@@ -26,6 +26,8 @@ public:
     [[nodiscard]] double init_ms() const { return init_ms_; }
     void add_init_ms(double ms) { init_ms_ += ms; }
 
+    /// The kind of memory that its work computes in.
+    MemoryKind working_memory() { return queues() != nullptr ? MemoryKind::device : MemoryKind::pageable; }
     /// New memory, touched once so that no page fault is left for later. Throws Error if there is not enough.
     virtual std::shared_ptr<Memory> allocate(MemoryKind kind, std::size_t bytes) = 0;
     /// Like allocate(), but memory is kept for reuse when its holder lets go.

@@ -20,8 +20,7 @@ public:
         : Recorder(on, std::move(from), to), script_(script), step_(step) {}
 
     const Buffer* scratch(std::size_t bytes) override {
-        scratch_slots.push_back(
-            &script_.slots.take(device, on_gpu() ? MemoryKind::device : MemoryKind::pageable, bytes, step_));
+        scratch_slots.push_back(&script_.slots.take(device, device.working_memory(), bytes, step_));
         return &scratch_slots.back()->buffer;
     }
     const Buffer* constant(const std::vector<float>& numbers) override {
@@ -291,7 +290,7 @@ private:
         const auto view = [&](int value, int step) {
             const Format& format = plan_.values[value];
             if (!held.contains(value)) {
-                const MemoryKind kind = on_gpu() ? MemoryKind::device : MemoryKind::pageable;
+                const MemoryKind kind = device_->working_memory();
                 held[value] = {
                     &script_.slots.take(*device_, kind, format.pitch() * rows_of(value).count(), step, queue_),
                     rows_of(value)};

@@ -122,9 +122,11 @@ private:
 
     /// Holds each configuration's images to the first one's, which are also what encoding is timed on.
     void check_output(Trial& trial, const Configuration& configuration) {
-        const std::map<std::string, double> tolerances = accumulated_tolerances(
-            analyse(result_.pipeline, engine_.catalogue, formats_of(sources_)), engine_.catalogue);
-        if (expected_.empty()) expected_from_ = label(configuration);
+        if (expected_.empty()) {
+            expected_from_ = label(configuration);
+            tolerances_ = accumulated_tolerances(analyse(result_.pipeline, engine_.catalogue, formats_of(sources_)),
+                                                 engine_.catalogue);
+        }
         for (const auto& [id, image] : trial.job().results()) {
             if (!expected_.contains(id)) {
                 expected_[id] = image.clone();
@@ -134,7 +136,7 @@ private:
                 continue;
             }
             const Difference found = difference(expected_[id], image);
-            if (found.largest > allowance(tolerances.at(id), expected_[id])) {
+            if (found.largest > allowance(tolerances_.at(id), expected_[id])) {
                 trial.warn(fmt::format("output '{}' differs from that of {} in {} pixels, by up to {:.4g}", id,
                                        expected_from_, found.differing_pixels, found.largest));
             }
@@ -189,6 +191,7 @@ private:
     std::vector<Device*> used_;
     Images expected_;
     std::string expected_from_;
+    std::map<std::string, double> tolerances_;
     double decode_ms_ = 0;
     double encode_ms_ = 0;
 };

@@ -89,7 +89,7 @@ double time_work(Device& device, const Work& work, int repeats, bool cold) {
 
 double time_copy(Device& device, std::size_t bytes) {
     Queues* queues = device.queues();
-    const MemoryKind kind = queues != nullptr ? MemoryKind::device : MemoryKind::pageable;
+    const MemoryKind kind = device.working_memory();
     const Buffer from{device.allocate(kind, bytes)};
     const Buffer to{device.allocate(kind, bytes)};
     // Noise, since hardware can move zeros faster than pictures.

@@ -42,7 +42,7 @@ std::optional<AllocationCost> measure_allocation(Device& device) {
         const Stopwatch watch;
         std::vector<std::shared_ptr<Memory>> buffers(count);
         for (auto& buffer : buffers) {
-            buffer = device.allocate(device.queues() != nullptr ? MemoryKind::device : MemoryKind::pageable, bytes);
+            buffer = device.allocate(device.working_memory(), bytes);
         }
         const double created_ms = watch.elapsed_ms();
         buffers.clear();
