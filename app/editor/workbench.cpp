@@ -10,6 +10,7 @@
 
 #include "app/charts/labels.hpp"
 #include "app/image_files.hpp"
+#include "core/image/codecs.hpp"
 #include "core/measure/probe.hpp"
 
 namespace pixelbench {
@@ -45,6 +46,7 @@ int most_telling_run(const Result& result, const std::string& device) {
 }  // namespace
 
 Workbench::Workbench(Engine engine) : engine_(std::move(engine)), previewer_(engine_, preview_budget()) {
+    start_codecs();
     const auto tell_error = [this](const QString& message) { tell(Severity::error, message); };
     connect(&worker_, &Worker::failed, this, tell_error);
     connect(&document_, &Document::refused, this, tell_error);
