@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,8 @@ struct Configuration {
     bool pool = true;
     /// Bytes that one GPU may hold; 0 for all that it has.
     std::size_t memory_limit = 0;
+    /// What `auto` stands for, by node id, as core/measure/placement.hpp chose it. Other nodes run on the CPU.
+    std::map<std::string, std::string> placement;
 };
 
 inline constexpr int max_streams = 32;

@@ -38,7 +38,7 @@ const Device& stand_in_for_cpu(Engine& engine, const Node& node, const Configura
 const Device& device_for(Engine& engine, const SoundNode& sound, const Configuration& configuration, Plan& plan) {
     const Node& node = *sound.node;
     std::string name = node.device.empty() || node.device == "auto" ? configuration.device : node.device;
-    if (name == "auto") name = "cpu";
+    if (name == "auto") name = configuration.placement.contains(node.id) ? configuration.placement.at(node.id) : "cpu";
     if (name == "cpu" && !runs_on_cpu(sound.stages)) return stand_in_for_cpu(engine, node, configuration, plan);
     if (node.device.empty()) return engine.devices.at(name);
     try {

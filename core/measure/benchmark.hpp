@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,10 @@ struct BenchOptions {
     std::string encode_as;
     /// False to leave out the devices' ceilings, which take some tenths of a second each.
     bool ceilings = true;
+    /// Whether `auto` picks its own transfer mode, rather than being measured in each of `transfers`.
+    bool auto_transfer = true;
+    /// Makes a Thumbnail's picture; empty to keep none.
+    std::function<std::string(const Image&)> thumbnail;
 };
 
 /// Measures every combination of device, schedule and transfer mode. Throws NodeError, Error or Cancelled.

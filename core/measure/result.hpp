@@ -116,9 +116,46 @@ struct Unsupported {
     std::string reason;
 };
 
+/// Settings that a finding recommends. Those that are absent stay as they are.
+struct Advice {
+    std::optional<std::string> device;
+    std::optional<Schedule> schedule;
+    std::optional<Transfer> transfer;
+
+    bool operator==(const Advice&) const = default;
+};
+
 struct Finding {
     std::string kind;
     std::string text;
+    std::optional<Advice> advice;
+};
+
+/// A small picture of an input or output node's image.
+struct Thumbnail {
+    std::string node;
+    std::string png_base64;
+};
+
+struct SweepPoint {
+    /// As "1920x1080", or a parameter's value as it was typed.
+    std::string label;
+    /// The first input's pixels, or the parameter's number. Absent for a value that is no number.
+    std::optional<double> value;
+    /// Without spans.
+    std::vector<Run> runs;
+};
+
+inline constexpr std::string_view over_size = "size";
+
+/// The same benchmark at several image sizes, or values of one parameter.
+struct Sweep {
+    /// `over_size`, or "NODE.PARAM".
+    std::string over;
+    /// By rising value.
+    std::vector<SweepPoint> points;
+    /// Which points were left out, and why.
+    std::vector<std::string> warnings;
 };
 
 /// All that charts, tables and reports read. A probe's Result has ceilings and no pipeline, inputs or runs.
@@ -132,6 +169,9 @@ struct Result {
     std::vector<Finding> findings;
     /// The command line that repeats the measurement; may be empty.
     std::string command;
+    std::vector<Thumbnail> thumbnails;
+    /// Beside `runs`, which are always those of the pipeline and inputs as they were given.
+    std::optional<Sweep> sweep;
 };
 
 }  // namespace pixelbench

@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t max_result_bytes = 512'000'000;
 
 // Each record lists its keys once, for reading and writing alike. A `needed` key must be in every file; a `further`
-// key may be absent.
+// key may be absent; `if_any` is a further key that is not written while it holds nothing.
 
 template <class Record, class Kind>
 concept Is = std::same_as<std::remove_const_t<Record>, Kind>;
@@ -143,9 +143,33 @@ void list_keys(auto& keys, Is<Unsupported> auto& unsupported) {
     keys.needed("reason", unsupported.reason);
 }
 
+void list_keys(auto& keys, Is<Advice> auto& advice) {
+    keys.further("device", advice.device);
+    keys.further("schedule", advice.schedule);
+    keys.further("transfer", advice.transfer);
+}
+
 void list_keys(auto& keys, Is<Finding> auto& finding) {
     keys.needed("kind", finding.kind);
     keys.needed("text", finding.text);
+    keys.if_any("advice", finding.advice);
+}
+
+void list_keys(auto& keys, Is<Thumbnail> auto& thumbnail) {
+    keys.needed("node", thumbnail.node);
+    keys.needed("png_base64", thumbnail.png_base64);
+}
+
+void list_keys(auto& keys, Is<SweepPoint> auto& point) {
+    keys.needed("label", point.label);
+    keys.further("value", point.value);
+    keys.needed("runs", point.runs);
+}
+
+void list_keys(auto& keys, Is<Sweep> auto& sweep) {
+    keys.needed("over", sweep.over);
+    keys.needed("points", sweep.points);
+    keys.further("warnings", sweep.warnings);
 }
 
 void list_keys(auto& keys, Is<Result> auto& result) {
@@ -157,6 +181,8 @@ void list_keys(auto& keys, Is<Result> auto& result) {
     keys.further("unsupported", result.unsupported);
     keys.further("ceilings", result.ceilings);
     keys.further("command", result.command);
+    keys.if_any("sweep", result.sweep);
+    keys.further("thumbnails", result.thumbnails);
 }
 
 using Properties = decltype(DeviceInfo::properties);
@@ -166,6 +192,9 @@ struct Writer {
 
     void needed(const char* key, const auto& value) { object[key] = write(value); }
     void further(const char* key, const auto& value) { needed(key, value); }
+    void if_any(const char* key, const auto& value) {
+        if (value) needed(key, value);
+    }
 
     static Json write(const Pipeline& pipeline) { return pipeline_to_json(pipeline); }
 
@@ -236,6 +265,8 @@ struct Reader {
     void further(const char* key, auto& value) const {
         if (find_member(object, key) != nullptr) needed(key, value);
     }
+
+    void if_any(const char* key, auto& value) const { further(key, value); }
 
     static void read_within(const char* pattern, const auto& place, const Json& json, auto& value) {
         try {
