@@ -120,6 +120,11 @@ void Job::release(bool results_too) {
     }
 }
 
+void Job::unload() {
+    for (Slot& slot : script_.slots.all()) slot.buffer.memory.reset();
+    sources_.clear();
+}
+
 void Job::load(const Images& sources) {
     for (const auto& [id, value] : plan_.sources) sources_[value] = sources.at(id);
     stage_sources();

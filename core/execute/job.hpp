@@ -41,6 +41,8 @@ public:
     Timing run(Mode mode = Mode::plain, const Progress& progress = {});
     /// They share the job's memory, which the next run overwrites.
     [[nodiscard]] Images results() const;
+    /// Lets go of all images and buffers, so that results stay as they are. Before the next run: allocate, load.
+    void unload();
 
     [[nodiscard]] const Plan& plan() const { return plan_; }
     [[nodiscard]] const Script& script() const { return script_; }
