@@ -12,6 +12,7 @@
 #include <filesystem>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/run_command.hpp"
 #include "app/report/plain_text.hpp"
 #include "app/window/launch.hpp"
 #include "core/text.hpp"
@@ -36,7 +37,6 @@ struct Options {
     std::vector<std::string> files;
     std::string name;
     Listing listing = Listing::text;
-    bool skip_existing = false;
 };
 
 std::string shell_word(std::string_view word) {
@@ -181,17 +181,20 @@ CLI::App& add_pipeline_command(CLI::App& app, const std::string& name, const std
 }
 
 void add_run(CLI::App& app, Options& options) {
-    CLI::App& command = add_pipeline_command(app, "run", "Run a pipeline on an image and save the result", options);
+    CLI::App& command = add_pipeline_command(app, "run", "Run a pipeline on images and save the results", options);
+    command.get_option("INPUT")->description("Images, folders of them, or noise:WxH[:gray|rgb|rgba[:u8|u16|f32]]");
     command.add_option("-o,--output", options.output.output, "The file to write, or a folder")->type_name("OUT");
     add_repeatable(command, "--out", options.output.named_outputs, "ID=PATH",
                    "The file for one output node (repeatable)");
     command.add_option("--format", options.output.format, "The ending of files put in a folder")->type_name("EXT");
-    command.add_flag("--skip-existing", options.skip_existing, "Leave outputs that exist as they are");
+    command.add_flag("--skip-existing", options.output.skip_existing, "Leave outputs that exist as they are");
+    const auto shard = [&](const std::string& text) { options.output.shard = parse_shard(text); };
+    command.add_option_function<std::string>("--shard", shard, "Do part I of N of a batch, counted from 0")
+        ->type_name("I/N");
     const auto limit = [&](const std::string& size) { options.configuration.memory_limit = parse_memory_limit(size); };
     command.add_option_function<std::string>("--memory-limit", limit, "Memory that each GPU may use, as 64M")
         ->type_name("SIZE");
-    command.callback(
-        [&] { run_command(options.pipeline, options.output, configuration_of(options), options.skip_existing); });
+    command.callback([&] { run_command(options.pipeline, options.output, configuration_of(options)); });
 }
 
 void add_bench(CLI::App& app, Options& options) {

@@ -2,21 +2,19 @@
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
-#include <unistd.h>
 
 #include <QApplication>
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <optional>
 
+#include "app/cli/console.hpp"
 #include "app/cli/operation_help.hpp"
 #include "app/image_files.hpp"
 #include "app/report/plain_text.hpp"
 #include "app/report/report.hpp"
 #include "app/report/verification_table.hpp"
 #include "app/standard_engine.hpp"
-#include "core/graph/check.hpp"
 #include "core/measure/probe.hpp"
 #include "core/measure/result_file.hpp"
 #include "core/stopwatch.hpp"
@@ -26,40 +24,6 @@ namespace pixelbench {
 namespace {
 
 namespace fs = std::filesystem;
-
-void print(const std::string& text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-        throw Error("cannot write to standard output");
-    }
-}
-
-void tell(const std::string& file, const std::vector<std::string>& notes) {
-    for (const std::string& note : notes) spdlog::warn("{}: {}", printable(file), note);
-}
-
-/// Runs `work` with one line of progress, if a person is watching, and wipes the line afterwards.
-template <class Work>
-auto with_progress(Work work) {
-    struct Line {
-        bool shown = isatty(STDERR_FILENO) != 0;
-        ~Line() {
-            if (shown) std::fputs("\033[K", stderr);
-        }
-    } const line;
-    Progress progress;
-    if (line.shown) {
-        progress.listener = [](double fraction, const std::string& activity) {
-            fmt::print(stderr, "\033[K{:3.0f}% {:.70}\r", fraction * 100, printable(activity));
-        };
-    }
-    return work(progress);
-}
-
-ImageFile load_and_tell(const std::string& source) {
-    ImageFile file = load_image(source);
-    tell(source, file.notes);
-    return file;
-}
 
 void check_reports(const ReportRequest& reports, const std::vector<std::string>& inputs) {
     for (const std::string& path : reports.paths) report_form(path);
@@ -143,44 +107,6 @@ void ops_command(const std::string& name, Listing listing) {
         case Listing::json: print(operations_json(operations)); break;
         case Listing::markdown: print(operations_markdown(operations)); break;
         case Listing::text: print(name.empty() ? operation_list(operations) : operation_help(operations[0])); break;
-    }
-}
-
-void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
-                 bool skip_existing) {
-    Engine engine = make_engine();
-    const Assignment assignment = plan_assignment(request, engine.catalogue);
-    Paths outputs = plan_outputs(output, assignment);
-    if (names_a_folder(output)) {
-        std::error_code error;
-        fs::create_directories(output.output, error);
-        if (error) throw Error(fmt::format("cannot make the folder '{}': {}", output.output, error.message()));
-    }
-    std::vector<std::string> paths;
-    std::vector<std::string> wanted;
-    for (const auto& [id, path] : outputs) {
-        paths.push_back(path);
-        if (!skip_existing || !fs::exists(path)) wanted.push_back(id);
-    }
-    check_outputs(paths, assignment.files);
-    if (wanted.empty()) return;
-
-    const std::vector<std::string> inputs = assignment.pipeline.ids_of(input_operation);
-    Images sources;
-    std::map<std::string, ImageMetadata> metadata;
-    for (const std::string& id : inputs) {
-        ImageFile file = load_and_tell(assignment.sources.at(id));
-        sources.emplace(id, std::move(file.image));
-        metadata.emplace(id, std::move(file.metadata));
-    }
-    const Outcome outcome = with_progress([&](const Progress& progress) {
-        return run_pipeline(engine, assignment.pipeline, sources, configuration, wanted, progress);
-    });
-    for (const std::string& warning : outcome.warnings) spdlog::warn("{}", printable(warning));
-    for (const std::string& id : wanted) {
-        const auto origin =
-            std::ranges::find_if(inputs, [&](const auto& in) { return reaches(assignment.pipeline, in, id); });
-        tell(outputs.at(id), save_image(outputs.at(id), outcome.images.at(id), metadata.at(*origin)));
     }
 }
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "app/cli/request.hpp"
-#include "core/execute/configuration.hpp"
 #include "core/measure/benchmark.hpp"
 
 // The subcommands. Each prints its results on stdout and its messages through the log, and throws Error.
@@ -17,9 +16,6 @@ void devices_command(Listing listing);
 
 /// `name` is empty for all of them.
 void ops_command(const std::string& name, Listing listing);
-
-void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
-                 bool skip_existing);
 
 struct ReportRequest {
     std::vector<std::string> paths;

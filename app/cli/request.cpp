@@ -1,12 +1,9 @@
 #include "app/cli/request.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
-#include <set>
 
 #include "app/image_files.hpp"
 #include "app/presets.hpp"
@@ -21,11 +18,6 @@ namespace pixelbench {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_folder(const std::string& path) {
-    std::error_code unreadable;
-    return fs::is_directory(path, unreadable);
-}
 
 /// A file of a preset's name comes before the preset; a folder does not.
 bool names_a_file(const std::string& name) {
@@ -60,8 +52,10 @@ Paths default_sources(const Pipeline& pipeline) {
     return sources;
 }
 
-Paths plan_sources(const PipelineRequest& request, const Pipeline& pipeline) {
+void plan_sources(const PipelineRequest& request, Assignment& assignment) {
+    const Pipeline& pipeline = assignment.pipeline;
     std::vector<std::string> open = pipeline.ids_of(input_operation);
+    assignment.input_node = open.front();
     Paths sources = take_named(request.named_inputs, input_operation, open);
     const Paths defaults = default_sources(pipeline);
     if (!request.inputs.empty()) {
@@ -75,6 +69,7 @@ Paths plan_sources(const PipelineRequest& request, const Pipeline& pipeline) {
         if (request.inputs.size() > 1) {
             throw UsageError(fmt::format("one INPUT is taken at a time, and {} are given", request.inputs.size()));
         }
+        assignment.input_node = takers.front();
         sources.emplace(takers.front(), request.inputs.front());
     }
     sources.insert(defaults.begin(), defaults.end());
@@ -82,7 +77,7 @@ Paths plan_sources(const PipelineRequest& request, const Pipeline& pipeline) {
         if (sources.contains(id)) continue;
         throw NodeError(id, fmt::format("it has no image; give a file or noise:WxH as INPUT, or --in {}=PATH", id));
     }
-    return sources;
+    assignment.sources = std::move(sources);
 }
 
 /// Code that --set has put in the place of the file's is the user's own.
@@ -95,24 +90,14 @@ void refuse_foreign_code(const Pipeline& from_file, const Pipeline& pipeline, co
     }
 }
 
-std::string ending_from(const std::string& format) {
-    return lower_case(format.starts_with('.') ? format : '.' + format);
-}
-
-/// After the first input that is a file, and after the node where there is none or the pipeline has several outputs.
-std::string file_name_for(const std::string& id, bool one_of_several, const std::string& format,
-                          const Assignment& assignment) {
-    fs::path model;
-    for (const std::string& input : assignment.pipeline.ids_of(input_operation)) {
-        if (model.empty() && !is_noise(assignment.sources.at(input))) model = assignment.sources.at(input);
+/// What outputs in a folder are named after: INPUT, or else the first input that is a file; empty if there is none.
+fs::path model_of(const Assignment& assignment) {
+    std::vector<std::string> inputs = assignment.pipeline.ids_of(input_operation);
+    inputs.insert(inputs.begin(), assignment.input_node);
+    for (const std::string& id : inputs) {
+        if (!is_noise(assignment.sources.at(id))) return assignment.sources.at(id);
     }
-    std::string name = model.stem().string();
-    if (name.empty() || one_of_several) name += (name.empty() ? "" : "-") + id;
-    std::ranges::replace(name, '/', '_');
-    if (!format.empty()) return name + ending_from(format);
-    const std::string ending = model.extension().string();
-    // TIFF holds every type.
-    return name + (std::ranges::count(image_endings(), lower_case(ending)) > 0 ? ending : ".tif");
+    return {};
 }
 
 }  // namespace
@@ -137,7 +122,7 @@ Assignment plan_assignment(const PipelineRequest& request, const Catalogue& cata
     for (const std::string& setting : request.settings) apply_setting(assignment.pipeline, setting, catalogue);
     check(assignment.pipeline, catalogue);
     refuse_foreign_code(foreign, assignment.pipeline, catalogue);
-    assignment.sources = plan_sources(request, assignment.pipeline);
+    plan_sources(request, assignment);
     for (const auto& [id, source] : assignment.sources) assignment.files.push_back(source);
     return assignment;
 }
@@ -158,7 +143,8 @@ Paths plan_outputs(const OutputRequest& request, const Assignment& assignment) {
         throw UsageError(fmt::format("no output node is left for {}", in_quotes(request.output)));
     } else if (names_a_folder(request)) {
         for (const std::string& id : open) {
-            outputs.emplace(id, fs::path(request.output) / file_name_for(id, several, request.format, assignment));
+            outputs.emplace(id,
+                            fs::path(request.output) / output_name(model_of(assignment), id, several, request.format));
         }
     } else if (open.size() > 1) {
         throw UsageError(fmt::format("the pipeline has several outputs ({}); give -o FOLDER/, or each as --out ID=PATH",
@@ -172,22 +158,19 @@ Paths plan_outputs(const OutputRequest& request, const Assignment& assignment) {
     return outputs;
 }
 
-void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs) {
-    std::set<fs::path> taken;
-    for (const std::string& output : outputs) {
-        std::error_code absent;
-        if (std::ranges::any_of(inputs, [&](const auto& input) { return fs::equivalent(input, output, absent); })) {
-            throw UsageError(fmt::format("'{}' is an input, and would be overwritten; choose another name", output));
-        }
-        const fs::path path = fs::absolute(output);
-        if (access(path.parent_path().c_str(), X_OK) != 0 || is_folder(output)) {
-            const int cause = is_folder(output) ? EISDIR : errno;
-            throw Error(fmt::format("cannot write '{}': {}", output, std::generic_category().message(cause)));
-        }
-        if (!taken.insert(fs::weakly_canonical(path)).second) {
-            throw UsageError(fmt::format("'{}' is named for two outputs", output));
-        }
+Paths plan_folders(const OutputRequest& request, const Assignment& assignment) {
+    std::vector<std::string> open = assignment.pipeline.ids_of(output_operation);
+    Paths folders = take_named(request.named_outputs, output_operation, open);
+    if (!request.output.empty()) {
+        if (open.empty()) throw UsageError(fmt::format("no output node is left for {}", in_quotes(request.output)));
+        for (const std::string& id : open) folders.emplace(id, request.output);
     }
+    if (folders.empty()) throw UsageError("say where the results go: -o FOLDER or --out ID=FOLDER");
+    for (const auto& [id, folder] : folders) {
+        if (!has_image_ending(folder) || is_folder(folder)) continue;
+        throw UsageError(fmt::format("a batch is written to a folder, and '{}' is named like an image", folder));
+    }
+    return folders;
 }
 
 }  // namespace pixelbench

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/batch_files.hpp"
 #include "core/graph/operation.hpp"
 #include "core/graph/pipeline.hpp"
 
@@ -32,6 +33,8 @@ struct OutputRequest {
     std::vector<std::string> named_outputs;
     /// The ending for files that are put in a folder, with or without its point.
     std::string format;
+    bool skip_existing = false;
+    Shard shard;
 };
 
 /// By node id.
@@ -42,6 +45,8 @@ struct Assignment {
     Pipeline pipeline;
     /// For every input node, a file or noise.
     Paths sources;
+    /// The node that takes INPUT; with no INPUT, the first.
+    std::string input_node;
     /// All that the assignment reads, which it must not overwrite.
     std::vector<std::string> files;
 };
@@ -55,8 +60,7 @@ bool names_a_folder(const OutputRequest& request);
 /// For each output node that is asked for, its file. Throws UsageError.
 Paths plan_outputs(const OutputRequest& request, const Assignment& assignment);
 
-/// So that long work does not end in a failure that could be foreseen. Throws UsageError if an output is among the
-/// `inputs` or is named twice, and Error if its folder is missing or closed.
-void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+/// As plan_outputs for a batch, where each output node has a folder.
+Paths plan_folders(const OutputRequest& request, const Assignment& assignment);
 
 }  // namespace pixelbench

@@ -50,6 +50,12 @@ void Filmstrip::show_files(const QStringList& files, const ImageTarget& target) 
     setCurrentRow(0);
 }
 
+QStringList Filmstrip::files() const {
+    QStringList paths;
+    for (int row = 0; row < count(); ++row) paths << item(row)->data(path_role).toString();
+    return paths;
+}
+
 void Filmstrip::step(int rows) {
     if (count() > 0) setCurrentRow(std::clamp(currentRow() + rows, 0, count() - 1));
 }

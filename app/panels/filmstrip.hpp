@@ -13,6 +13,7 @@ public:
 
     /// The first goes to `target`; later choices go to the same input.
     void show_files(const QStringList& files, const ImageTarget& target);
+    [[nodiscard]] QStringList files() const;
     /// Forwards or backwards among the files.
     void step(int rows);
 

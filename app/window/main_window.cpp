@@ -26,6 +26,7 @@
 #include "app/panels/results_panel.hpp"
 #include "app/style/widgets.hpp"
 #include "app/viewer/viewer_panel.hpp"
+#include "app/window/batch_dialog.hpp"
 #include "app/window/status_widgets.hpp"
 #include "app/window/verify_dialog.hpp"
 #include "core/version.hpp"
@@ -240,6 +241,8 @@ void MainWindow::add_file_menu() {
     menu->addActions({actions_.save,
                       command("Save pipeline &as…", {}, {{"Ctrl+Shift+S"}}, [this] { files_.save_as(); }),
                       command("Save &image…", "image", {{"Ctrl+I"}}, [this] { files_.save_viewed_image(); }),
+                      command("Run on &many files…", {}, {{"Ctrl+M"}},
+                              [this] { show_batch_dialog(this, workbench_, filmstrip_->files()); }),
                       actions_.export_report});
     menu->addSeparator();
     menu->addAction(command("&Quit", {}, {{"Ctrl+Q"}}, [this] { close(); }));

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/execute/batch.hpp"
+
+// From the files and folders that a user names to a batch's items, for the command line and the window alike.
+
+namespace pixelbench {
+
+/// One of `count` parts of a batch, from 0.
+struct Shard {
+    std::size_t index = 0;
+    std::size_t count = 1;
+};
+
+/// As "2/8". Throws UsageError.
+Shard parse_shard(const std::string& text);
+
+struct BatchFiles {
+    /// Files, and folders of them.
+    std::vector<std::string> inputs;
+    /// By output node. A node with no folder is not computed.
+    std::map<std::string, std::string> folders;
+    /// The outputs' ending, with or without its point; empty for each input's own.
+    std::string format;
+    /// Further files that are read, such as the pipeline's, and must not be overwritten.
+    std::vector<std::string> also_read;
+};
+
+/// Gives the batch, whose pipeline and fixed sources are set, an item for each input, in the order of their paths, and
+/// makes the folders. No two outputs share a file. Returns what the user should be told.
+/// Throws UsageError if an input would be overwritten, and Error if there is no image or a folder is closed.
+std::vector<std::string> list_batch(Batch& batch, const BatchFiles& files);
+
+/// Keeps every `shard.count`th item and then, if `skip_existing`, only the outputs that are not there yet.
+void narrow_batch(Batch& batch, Shard shard, bool skip_existing);
+
+/// The program's own loader, saver and planner.
+BatchTools standard_batch_tools();
+
+/// With a point and in lower case.
+std::string ending_from(const std::string& format);
+
+/// An output's name in a folder: after `model`, and after the node if that is empty or the node is one of several.
+std::string output_name(const std::filesystem::path& model, const std::string& node, bool one_of_several,
+                        const std::string& format);
+
+bool has_image_ending(const std::filesystem::path& path);
+bool is_folder(const std::string& path);
+
+/// Throws Error.
+void make_folder(const std::string& path);
+
+/// So that long work does not end in a failure that could be foreseen. Throws UsageError if an output is among the
+/// `inputs` or is named twice, also by way of links, and Error if its folder is missing or closed.
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+
+}  // namespace pixelbench

@@ -1,0 +1,41 @@
+#include "app/cli/console.hpp"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "app/image_files.hpp"
+#include "app/report/plain_text.hpp"
+
+namespace pixelbench {
+
+void print(const std::string& text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        throw Error("cannot write to standard output");
+    }
+}
+
+ImageFile load_and_tell(const std::string& source) {
+    ImageFile file = load_image(source);
+    for (const std::string& note : file.notes) spdlog::warn("{}: {}", printable(source), note);
+    return file;
+}
+
+ProgressLine::ProgressLine() {
+    if (isatty(STDERR_FILENO) == 0) return;
+    progress.listener = [](double fraction, const std::string& activity) {
+        constexpr std::size_t bar_width = 16;
+        const std::string bar(static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * bar_width), '#');
+        // It fits 80 columns, since a line that wraps cannot be drawn over.
+        fmt::print(stderr, "\033[K[{:<{}}] {:3.0f}% {:.55}\r", bar, bar_width, fraction * 100, printable(activity));
+    };
+}
+
+void ProgressLine::wipe() const {
+    if (progress.listener) std::fputs("\033[K", stderr);
+}
+
+}  // namespace pixelbench

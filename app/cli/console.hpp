@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "core/image/image_file.hpp"
+#include "core/progress.hpp"
+
+// What the subcommands share of the terminal: results on stdout, messages and progress on stderr.
+
+namespace pixelbench {
+
+/// Throws Error if stdout is closed or full.
+void print(const std::string& text);
+
+/// As load_image, with the file's notes logged.
+ImageFile load_and_tell(const std::string& source);
+
+/// One line of progress, if a person is watching, which is wiped at the end.
+class ProgressLine {
+public:
+    ProgressLine();
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine() { wipe(); }
+
+    /// Makes room for a message; the next report draws the line again.
+    void wipe() const;
+
+    Progress progress;
+};
+
+template <class Work>
+auto with_progress(Work work) {
+    const ProgressLine line;
+    return work(line.progress);
+}
+
+}  // namespace pixelbench

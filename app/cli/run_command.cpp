@@ -1,0 +1,111 @@
+#include "app/cli/run_command.hpp"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+
+#include "app/cli/console.hpp"
+#include "app/report/batch_table.hpp"
+#include "app/report/plain_text.hpp"
+#include "app/standard_engine.hpp"
+
+namespace pixelbench {
+namespace {
+
+std::atomic<int> caught_signal = 0;
+
+/// The first Ctrl+C or SIGTERM is only noted, and the next of its kind ends the program.
+void catch_interruptions() {
+    for (const int number : {SIGINT, SIGTERM}) {
+        struct sigaction action{};
+        // A shell's background job must go on ignoring Ctrl+C.
+        if (sigaction(number, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
+        action.sa_handler = [](int caught) { caught_signal = caught; };
+        action.sa_flags = SA_RESETHAND | SA_RESTART;
+        sigaction(number, &action, nullptr);
+    }
+}
+
+void warn(const std::string& note) {
+    spdlog::warn("{}", printable(note));
+}
+
+Batch batch_for(const Assignment& assignment, const Configuration& configuration) {
+    Batch batch{assignment.pipeline, configuration, assignment.input_node, assignment.sources};
+    batch.fixed_sources.erase(batch.input_node);
+    return batch;
+}
+
+void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& output,
+             const Configuration& configuration) {
+    Batch batch = batch_for(assignment, configuration);
+    batch.items = {{assignment.sources.at(batch.input_node), plan_outputs(output, assignment)}};
+    if (names_a_folder(output)) make_folder(output.output);
+    std::vector<std::string> paths;
+    for (const auto& [id, path] : batch.items.front().outputs) paths.push_back(path);
+    check_outputs(paths, assignment.files);
+    narrow_batch(batch, output.shard, output.skip_existing);
+
+    BatchTools tools = standard_batch_tools();
+    tools.on_note = warn;
+    const BatchSummary summary = run_batch(engine, batch, tools);
+    if (!summary.failures.empty()) std::rethrow_exception(summary.failures.front().error);
+}
+
+BatchSummary run_watched(Engine& engine, const Batch& batch) {
+    const ProgressLine line;
+    BatchTools tools = standard_batch_tools();
+    tools.on_note = [&](const std::string& note) {
+        line.wipe();
+        warn(note);
+    };
+    tools.on_failure = [&](const BatchFailure& failure) {
+        line.wipe();
+        spdlog::error("{}", printable(failure.message));
+    };
+    std::stop_source stop;
+    const auto listener = [&](double fraction, const std::string& pace) {
+        if (caught_signal != 0) stop.request_stop();
+        line.progress.report(fraction, pace);
+    };
+    catch_interruptions();
+    return run_batch(engine, batch, tools, {stop.get_token(), listener});
+}
+
+void run_many(Engine& engine, const Assignment& assignment, const std::vector<std::string>& inputs,
+              const OutputRequest& output, const Configuration& configuration) {
+    Batch batch = batch_for(assignment, configuration);
+    const BatchFiles files{inputs, plan_folders(output, assignment), output.format, assignment.files};
+    std::ranges::for_each(list_batch(batch, files), warn);
+    narrow_batch(batch, output.shard, output.skip_existing);
+
+    const BatchSummary summary = run_watched(engine, batch);
+    const Table table = batch_table(summary);
+    const std::string text = plain_text(table);
+    print(text.empty() ? table.title + '\n' : text.substr(0, text.size() - 1));
+    if (summary.left > 0) spdlog::error("interrupted; the same command with --skip-existing does the rest");
+    // So that a script that runs batch after batch stops too.
+    if (caught_signal != 0) std::raise(caught_signal);
+    if (summary.done == batch.items.size()) return;
+    throw Error(fmt::format("{} of {} files failed", batch.items.size() - summary.done, batch.items.size()));
+}
+
+}  // namespace
+
+void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration) {
+    Engine engine = make_engine();
+    // The first INPUT stands for all: they go to the same node.
+    PipelineRequest first = request;
+    first.inputs.resize(std::min<std::size_t>(first.inputs.size(), 1));
+    const Assignment assignment = plan_assignment(first, engine.catalogue);
+    if (request.inputs.size() > 1 || std::ranges::any_of(request.inputs, is_folder)) {
+        run_many(engine, assignment, request.inputs, output, configuration);
+    } else {
+        run_one(engine, assignment, output, configuration);
+    }
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/cli/request.hpp"
+#include "core/execute/configuration.hpp"
+
+namespace pixelbench {
+
+/// One image, or with several INPUTs or a folder of them a batch, whose summary it prints. Throws Error.
+void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration);
+
+}  // namespace pixelbench

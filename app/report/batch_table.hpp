@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/report/tables.hpp"
+#include "core/execute/batch.hpp"
+
+namespace pixelbench {
+
+/// Its title says how the batch ended; its rows, where the time went.
+Table batch_table(const BatchSummary& summary);
+
+}  // namespace pixelbench

@@ -1,0 +1,362 @@
+#include "app/window/batch_dialog.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMimeData>
+#include <QPointer>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSettings>
+
+#include "app/batch_files.hpp"
+#include "app/charts/labels.hpp"
+#include "app/editor/workbench.hpp"
+#include "app/image_files.hpp"
+#include "app/report/batch_table.hpp"
+#include "app/style/theme.hpp"
+#include "app/style/widgets.hpp"
+
+namespace pixelbench {
+namespace {
+
+constexpr int bar_steps = 1000;
+
+/// The canvas's pipeline as it stands, with no items yet. Throws UsageError.
+Batch batch_of(Workbench& workbench, const std::string& input_node) {
+    Batch batch{workbench.document().pipeline(), {.device = workbench.document().device()}, input_node};
+    check(batch.pipeline, workbench.catalogue());
+    for (const Node& node : batch.pipeline.nodes) {
+        if (!workbench.untrusted_code(node).empty()) throw NodeError(node.id, "its code is not allowed yet");
+        if (node.op != input_operation || node.id == input_node) continue;
+        if (source_of(node).empty()) throw NodeError(node.id, "it has no image");
+        batch.fixed_sources[node.id] = source_of(node);
+    }
+    return batch;
+}
+
+QWidget* figures_of(const Table& table) {
+    auto* figures = new QWidget;
+    auto* grid = new QGridLayout(figures);
+    grid->setContentsMargins({});
+    grid->setHorizontalSpacing(24);
+    const auto add_row = [&](int row, const std::vector<std::string>& cells, const char* role) {
+        for (int column = 0; column < std::ssize(cells); ++column) {
+            QLabel* label = text_label(to_qt(cells[column]), role);
+            label->setWordWrap(false);
+            grid->addWidget(label, row, column, column == 0 ? Qt::AlignLeft : Qt::AlignRight);
+        }
+    };
+    add_row(0, table.headings, "faint");
+    for (const std::vector<std::string>& row : table.rows) add_row(grid->rowCount(), row, nullptr);
+    for (const std::string& note : table.notes) {
+        grid->addWidget(text_label(to_qt(note), "caption"), grid->rowCount(), 0, 1, -1);
+    }
+    grid->setColumnStretch(grid->columnCount(), 1);
+    return figures;
+}
+
+class BatchDialog : public QDialog {
+public:
+    BatchDialog(QWidget* parent, Workbench& workbench) : QDialog(parent), workbench_(&workbench) {
+        setObjectName("batch");
+        setWindowTitle("Run on many files");
+        setAttribute(Qt::WA_DeleteOnClose);
+        setAcceptDrops(true);
+        layout_ = new QVBoxLayout(this);
+        layout_->setSpacing(10);
+        add_form();
+        add_outcome();
+        add_buttons();
+        connect(&workbench.document(), &Document::changed, this, &BatchDialog::follow);
+        connect(&workbench.worker(), &Worker::jobs_changed, this, &BatchDialog::show_progress);
+        follow();
+        resize(680, 400);
+    }
+
+    void add_inputs(const QStringList& paths) {
+        if (job_ != 0) return;
+        QStringList all = inputs() + paths;
+        all.removeDuplicates();
+        inputs_->clear();
+        inputs_->addItems(all);
+        follow();
+    }
+
+    /// Escape and the close button first cancel a running batch, so that its summary is not lost.
+    void reject() override { job_ != 0 ? workbench_->worker().cancel(job_) : QDialog::reject(); }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override { accept_files(*event); }
+
+    void dropEvent(QDropEvent* event) override {
+        if (!accept_files(*event)) return;
+        QStringList paths;
+        for (const QUrl& url : event->mimeData()->urls()) {
+            if (url.isLocalFile()) paths << url.toLocalFile();
+        }
+        add_inputs(paths);
+    }
+
+private:
+    QPushButton* button(const QString& text, const std::function<void()>& work) {
+        auto* made = new QPushButton(text);
+        made->setAutoDefault(false);
+        connect(made, &QPushButton::clicked, this, work);
+        return made;
+    }
+
+    QLayout* input_list() {
+        inputs_ = new QListWidget;
+        inputs_->setAccessibleName("Inputs");
+        inputs_->setSelectionMode(QAbstractItemView::ExtendedSelection);
+        inputs_->setUniformItemSizes(true);
+        inputs_->setTextElideMode(Qt::ElideLeft);
+        inputs_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        auto* buttons = new QVBoxLayout;
+        buttons->addWidget(
+            button("Add &files…", [this] { add_inputs(QFileDialog::getOpenFileNames(this, "Add files")); }));
+        buttons->addWidget(button("Add a fol&der…", [this] {
+            const QString folder = QFileDialog::getExistingDirectory(this, "Add a folder");
+            if (!folder.isEmpty()) add_inputs({folder});
+        }));
+        buttons->addWidget(button("&Remove", [this] {
+            qDeleteAll(inputs_->selectedItems());
+            follow();
+        }));
+        buttons->addStretch();
+        auto* row = new QHBoxLayout;
+        row->addWidget(inputs_, 1);
+        row->addLayout(buttons);
+        return row;
+    }
+
+    void add_form() {
+        const QSettings settings;
+        fields_ = new QWidget;
+        form_ = new QFormLayout(fields_);
+        form_->setContentsMargins({});
+        form_->setHorizontalSpacing(18);
+        form_->addRow("Images", input_list());
+        form_->addRow("", text_label("Files and folders may also be dropped here.", "caption"));
+        node_ = narrow_combo("Input node", 16);
+        form_->addRow("They go to", node_);
+
+        folder_ = new QLineEdit(settings.value("batch/folder").toString());
+        folder_->setAccessibleName("Output folder");
+        connect(folder_, &QLineEdit::textChanged, this, &BatchDialog::follow);
+        auto* row = new QHBoxLayout;
+        row->addWidget(folder_, 1);
+        row->addWidget(button("C&hoose…", [this] {
+            const QString chosen = QFileDialog::getExistingDirectory(this, "Choose the output folder", folder_->text());
+            if (!chosen.isEmpty()) folder_->setText(chosen);
+        }));
+        form_->addRow("Output folder", row);
+
+        format_ = narrow_combo("Output format", 16);
+        Choices endings{{"as each input", ""}};
+        for (const std::string& ending : image_endings()) endings.emplaceBack(to_qt(ending), to_qt(ending));
+        set_choices(format_, endings, settings.value("batch/format", ""));
+        form_->addRow("Format", format_);
+        skip_ = new QCheckBox("S&kip files whose outputs exist");
+        // Overwriting is chosen anew each time.
+        skip_->setChecked(true);
+        form_->addRow("", skip_);
+        layout_->addWidget(fields_, 1);
+    }
+
+    void add_outcome() {
+        bar_ = new QProgressBar;
+        bar_->setRange(0, bar_steps);
+        bar_->setTextVisible(false);
+        bar_->setFixedHeight(6);
+        status_ = text_label();
+        status_->setAccessibleName("Batch status");
+        figures_ = new QWidget;
+        messages_ = new QListWidget;
+        messages_->setAccessibleName("Failed files and notes");
+        messages_->setWordWrap(true);
+        messages_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        for (QWidget* widget : std::initializer_list<QWidget*>{bar_, status_, figures_, messages_}) {
+            layout_->addWidget(widget, widget == messages_ ? 1 : 0);
+            widget->hide();
+        }
+    }
+
+    void add_buttons() {
+        auto* buttons = new QDialogButtonBox;
+        close_ = buttons->addButton("Close", QDialogButtonBox::RejectRole);
+        start_ = buttons->addButton("Start", QDialogButtonBox::AcceptRole);
+        start_->setDefault(true);
+        connect(buttons, &QDialogButtonBox::accepted, this, &BatchDialog::start);
+        connect(buttons, &QDialogButtonBox::rejected, this, &BatchDialog::reject);
+        layout_->addWidget(buttons);
+    }
+
+    [[nodiscard]] QStringList inputs() const {
+        QStringList paths;
+        for (int row = 0; row < inputs_->count(); ++row) paths << inputs_->item(row)->text();
+        return paths;
+    }
+
+    /// Brings the controls in line with the pipeline, the form and the job.
+    void follow() {
+        Choices nodes;
+        for (const std::string& id : workbench_->document().pipeline().ids_of(input_operation)) {
+            nodes.emplaceBack(to_qt(id), to_qt(id));
+        }
+        set_choices(node_, nodes, node_->currentData());
+        form_->setRowVisible(node_, nodes.size() > 1);
+        fields_->setEnabled(job_ == 0);
+        start_->setEnabled(job_ == 0 && inputs_->count() > 0 && !folder_->text().isEmpty());
+        close_->setText(job_ == 0 ? "Close" : "Cancel");
+        bar_->setVisible(job_ != 0);
+    }
+
+    void say(const QString& text, const char* role) {
+        set_role(status_, role);
+        status_->setText(text);
+        status_->show();
+    }
+
+    void show_progress() {
+        const std::list<Worker::Job>& jobs = workbench_->worker().jobs();
+        const auto job = std::ranges::find(jobs, job_, &Worker::Job::number);
+        if (job == jobs.end() || concluded_) return;
+        bar_->setValue(static_cast<int>(job->fraction * bar_steps));
+        if (job->stop.stop_requested()) return say("Cancelling", "faint");
+        say(job->activity.isEmpty() ? "Starting" : job->activity, "faint");
+    }
+
+    void add_message(const std::string& text, bool failure) {
+        spdlog::log(failure ? spdlog::level::err : spdlog::level::warn, "{}", text);
+        auto* item = new QListWidgetItem(to_qt(text));
+        item->setForeground(failure ? theme().error : theme().warning);
+        // Failures stand above the notes, of which every file may have one.
+        messages_->insertItem(failure ? failures_++ : messages_->count(), item);
+        messages_->show();
+    }
+
+    void conclude(const QString& text, const char* role) {
+        concluded_ = true;
+        say(text, role);
+    }
+
+    void show_summary(const BatchSummary& summary) {
+        const Table table = batch_table(summary);
+        spdlog::info("{}", table.title);
+        conclude(to_qt(table.title), "title");
+        QWidget* old = std::exchange(figures_, figures_of(table));
+        delete layout_->replaceWidget(old, figures_);
+        delete old;
+        figures_->show();
+    }
+
+    [[nodiscard]] BatchFiles files_for(const Pipeline& pipeline) const {
+        QString folder = folder_->text();
+        if (folder == "~" || folder.startsWith("~/")) folder.replace(0, 1, QDir::homePath());
+        BatchFiles files{.format = format_->currentData().toString().toStdString()};
+        for (const QString& path : inputs()) files.inputs.push_back(path.toStdString());
+        for (const std::string& id : pipeline.ids_of(output_operation)) files.folders[id] = folder.toStdString();
+        return files;
+    }
+
+    void start() {
+        messages_->clear();
+        messages_->hide();
+        figures_->hide();
+        failures_ = 0;
+        concluded_ = false;
+        QSettings settings;
+        settings.setValue("batch/folder", folder_->text());
+        settings.setValue("batch/format", format_->currentData());
+        try {
+            const Batch batch = batch_of(*workbench_, node_->currentData().toString().toStdString());
+            submit(batch, files_for(batch.pipeline), skip_->isChecked());
+        } catch (const Error& error) {
+            conclude(to_qt(error.what()), "error");
+        }
+        follow();
+        show_progress();
+    }
+
+    void submit(const Batch& unlisted, const BatchFiles& files, bool skip_existing) {
+        // Posted rather than returned, since a cancelled batch has a summary too.
+        const auto post = [&worker = workbench_->worker(), dialog = QPointer(this)](auto show) {
+            worker.post([dialog, show] {
+                if (dialog) show(*dialog);
+            });
+        };
+        const auto work = [=](Engine& engine, const Progress& progress) {
+            BatchTools tools = standard_batch_tools();
+            tools.on_note = [&](const std::string& note) {
+                post([note](BatchDialog& dialog) { dialog.add_message(note, false); });
+            };
+            tools.on_failure = [&](const BatchFailure& failure) {
+                post([failure](BatchDialog& dialog) { dialog.add_message(failure.message, true); });
+            };
+            try {
+                Batch batch = unlisted;
+                std::ranges::for_each(list_batch(batch, files), tools.on_note);
+                narrow_batch(batch, {}, skip_existing);
+                const BatchSummary summary = run_batch(engine, batch, tools, progress);
+                post([summary](BatchDialog& dialog) { dialog.show_summary(summary); });
+            } catch (const std::exception& error) {
+                post([text = to_qt(error.what())](BatchDialog& dialog) { dialog.conclude(text, "error"); });
+            }
+            return nullptr;
+        };
+        job_ = workbench_->submit("Batch", work, [dialog = QPointer(this)] {
+            if (!dialog) return;
+            dialog->job_ = 0;
+            if (!dialog->concluded_) dialog->conclude("Cancelled before it began", "title");
+            dialog->follow();
+        });
+    }
+
+    Workbench* workbench_;
+    QVBoxLayout* layout_ = nullptr;
+    QWidget* fields_ = nullptr;
+    QFormLayout* form_ = nullptr;
+    QListWidget* inputs_ = nullptr;
+    QComboBox* node_ = nullptr;
+    QLineEdit* folder_ = nullptr;
+    QComboBox* format_ = nullptr;
+    QCheckBox* skip_ = nullptr;
+    QProgressBar* bar_ = nullptr;
+    QLabel* status_ = nullptr;
+    QWidget* figures_ = nullptr;
+    QListWidget* messages_ = nullptr;
+    QPushButton* start_ = nullptr;
+    QPushButton* close_ = nullptr;
+    /// The worker's number for the running batch; 0 if there is none.
+    int job_ = 0;
+    int failures_ = 0;
+    bool concluded_ = false;
+};
+
+}  // namespace
+
+void show_batch_dialog(QWidget* parent, Workbench& workbench, const QStringList& inputs) {
+    QDialog* open = parent->findChild<QDialog*>("batch");
+    if (open == nullptr || !open->isVisible()) {
+        auto* dialog = new BatchDialog(parent, workbench);
+        dialog->add_inputs(inputs);
+        open = dialog;
+    }
+    open->show();
+    open->raise();
+    open->activateWindow();
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <exception>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/execute/batch_jobs.hpp"
+#include "core/image/image_file.hpp"
+
+namespace pixelbench {
+
+struct BatchItem {
+    std::string input;
+    /// The files to write, by output node.
+    std::map<std::string, std::string> outputs;
+};
+
+/// A pipeline and the files at its two ends. One image is a batch of one.
+struct Batch {
+    /// Checked.
+    Pipeline pipeline;
+    Configuration configuration;
+    /// The node that takes each item's input.
+    std::string input_node;
+    /// The images of the other input nodes, by id, which are read once.
+    std::map<std::string, std::string> fixed_sources;
+    std::vector<BatchItem> items;
+    /// Inputs that are no items, since their outputs exist.
+    std::size_t skipped = 0;
+};
+
+struct BatchFailure {
+    std::string input;
+    /// It names the file.
+    std::string message;
+    std::exception_ptr error;
+};
+
+struct BatchTools {
+    /// These two are called on several threads at once; the others on the one that runs the batch.
+    std::function<ImageFile(const std::string& source)> load = read_image;
+    std::function<std::vector<std::string>(const std::string& path, const Image&, const ImageMetadata&)> save =
+        write_image;
+    BatchPlanner planner = plan_as_configured;
+    std::function<void(const std::string& note)> on_note;
+    std::function<void(const BatchFailure&)> on_failure;
+    /// Files that are decoded or encoded at a time; 0 for as many as the CPU may use threads.
+    int threads = 0;
+    /// No further file is started if, at the size of the largest so far, the images under way would exceed this.
+    std::size_t image_bytes = std::size_t{2} << 30U;
+};
+
+struct BatchSummary {
+    std::size_t done = 0;
+    std::size_t skipped = 0;
+    /// Not finished, since the batch was cancelled.
+    std::size_t left = 0;
+    std::vector<BatchFailure> failures;
+    double elapsed_ms = 0;
+    /// These are added up over all files, and so over threads that worked at the same time.
+    double decode_ms = 0;
+    double encode_ms = 0;
+    BatchJobTimes pipeline;
+};
+
+/// Decodes and encodes on threads of its own while this one drives the devices. A file that fails is recorded and the
+/// rest go on. Once cancelled it lets the files that are being written end, and returns.
+/// Throws Error for what would fail every file: an absent device or transfer mode, or an unreadable fixed source.
+BatchSummary run_batch(Engine& engine, const Batch& batch, const BatchTools& tools = {}, const Progress& progress = {});
+
+/// As "37 of 100, 21.3 files/s, 0:03 left".
+std::string batch_pace(std::size_t ended, std::size_t total, double elapsed_ms);
+
+}  // namespace pixelbench
