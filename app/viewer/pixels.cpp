@@ -7,6 +7,8 @@
 #include <numeric>
 #include <span>
 
+#include "core/image/sample_type.hpp"
+
 namespace pixelbench {
 namespace {
 
@@ -25,13 +27,6 @@ void fetch(const std::byte* row, std::span<const int> columns, Rgba* pixels) {
         const Lanes lanes{in[0], in[channels < 3 ? 0 : 1], in[channels < 3 ? 0 : 2], alpha};
         *pixels++ = __builtin_convertvector(lanes, Rgba) / static_cast<float>(white);
     }
-}
-
-/// Calls `visit` with a zero of the C++ type of the samples.
-template <class Visitor>
-auto with_sample_type(PixelType type, Visitor visit) {
-    if (type == PixelType::u8) return visit(std::uint8_t{});
-    return type == PixelType::u16 ? visit(std::uint16_t{}) : visit(float{});
 }
 
 Fetch fetch_for(const Format& format) {

@@ -5,19 +5,21 @@
 #include <array>
 
 #include "core/error.hpp"
+#include "core/names.hpp"
 
 namespace pixelbench {
+namespace {
+
+constexpr std::array<std::string_view, 3> type_names{"u8", "u16", "f32"};
+
+}  // namespace
 
 std::string_view name_of(PixelType type) {
-    constexpr std::array<std::string_view, 3> names{"u8", "u16", "f32"};
-    return names.at(static_cast<std::size_t>(type));
+    return type_names.at(static_cast<std::size_t>(type));
 }
 
 PixelType parse_pixel_type(std::string_view name) {
-    for (const PixelType type : {PixelType::u8, PixelType::u16, PixelType::f32}) {
-        if (name == name_of(type)) return type;
-    }
-    throw UsageError(fmt::format("unknown pixel type '{}'; use u8, u16 or f32", name));
+    return parse_name<PixelType>(name, type_names, "pixel type");
 }
 
 std::string describe(const Format& format) {

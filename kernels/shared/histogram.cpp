@@ -10,6 +10,7 @@
 #include "core/device/cpu/parallel.hpp"
 #include "core/device/device_list.hpp"
 #include "core/error.hpp"
+#include "core/image/sample_type.hpp"
 #include "kernels/shared/bins.cl.hpp"
 #include "kernels/shared/histogram.cl.hpp"
 #include "kernels/shared/look_up.hpp"
@@ -90,8 +91,9 @@ void record(Recorder& recorder, const HistogramRule& rule) {
     const View output = recorder.output;
     const Format& format = input.format;
     if (!recorder.on_gpu()) {
-        for_sample_type(format.type,
-                        [&]<class Sample>(Sample) { recorder.call([=] { run_on_cpu<Sample>(input, output, rule); }); });
+        with_sample_type(format.type, [&]<class Sample>(Sample) {
+            recorder.call([=] { run_on_cpu<Sample>(input, output, rule); });
+        });
         return;
     }
     const int bins = static_cast<int>(bins_of(sample_bytes(format.type)));

@@ -23,14 +23,6 @@ Defines format_defines(const Format& format, const Defines& more = {});
 void launch_on(Recorder& recorder, const ImageKernel& kernel, const std::string& entry, int groups,
                const std::vector<View>& images, const std::vector<KernelArgument>& arguments);
 
-/// Calls `function(Sample{})` with the C++ type of the samples.
-template <class Function>
-void for_sample_type(PixelType type, Function function) {
-    if (type == PixelType::u8) function(std::uint8_t{});
-    if (type == PixelType::u16) function(std::uint16_t{});
-    if (type == PixelType::f32) function(float{});
-}
-
 /// Rows that are worth a thread's while, for parallel_ranges.
 int row_grain(const Format& format);
 

@@ -13,6 +13,7 @@
 #include <cstring>
 
 #include "core/device/cpu/row_call.hpp"
+#include "core/image/sample_type.hpp"
 
 /// For Stage::row: calls the best variant of an exported function.
 #define ROW_FUNCTION(name) [](const RowCall& call) { HWY_DYNAMIC_DISPATCH(name)(call); }
@@ -149,16 +150,6 @@ HWY_INLINE void store_rgb_bytes(Floats red, Floats green, Floats blue, std::byte
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> to_levels(Tag tag, Floats levels) {
     return hn::TruncateTo(tag, hn::BitCast(hn::RebindToUnsigned<FloatTag>(), levels + splat(0x1p23F)));
-}
-
-/// Calls `function(Sample{})` with the C++ type of the samples.
-template <class Function>
-HWY_INLINE void with_sample_type(PixelType type, Function function) {
-    switch (type) {
-        case PixelType::u8: function(std::uint8_t{}); break;
-        case PixelType::u16: function(std::uint16_t{}); break;
-        case PixelType::f32: function(float{}); break;
-    }
 }
 
 }  // namespace pixelbench::HWY_NAMESPACE
