@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <QProcess>
 #include <algorithm>
 
 #include "app/image_files.hpp"
@@ -8,6 +7,7 @@
 #include "core/graph/pipeline_file.hpp"
 #include "core/json.hpp"
 #include "core/measure/result_file.hpp"
+#include "tests/cli/real_program.hpp"
 #include "tests/core/constructed_result.hpp"
 #include "tests/core/support.hpp"
 
@@ -20,61 +20,11 @@ using testing::Contains;
 using testing::ContainsRegex;
 using testing::StartsWith;
 
-struct Ending {
-    int status = -1;
-    std::string out;
-    std::string err;
-};
-
 const std::string two_outputs = R"({"nodes": [
   {"id": "in", "op": "input", "params": {"source": "colors.png"}},
   {"id": "rgb2gray", "op": "rgb2gray", "inputs": ["in"]},
   {"id": "gray", "op": "output", "inputs": ["rgb2gray"]},
   {"id": "same", "op": "output", "inputs": ["in"]}]})";
-
-/// Runs the real program, without a display, in a folder that holds colors.png: a red, a green and a blue pixel.
-class CommandLine : public testing::Test {
-protected:
-    CommandLine() {
-        const Image colors({3, 1, 3});
-        for (int at = 0; at < 9; ++at) colors.set(at / 3, 0, at % 3, at % 4 == 0 ? 255 : 0);
-        save_image(scratch / "colors.png", colors);
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) environment.remove(name);
-    }
-
-    /// Double quotation marks group words.
-    Ending pixelbench(const std::string& arguments) {
-        QProcess process;
-        process.setWorkingDirectory(QString::fromStdString(scratch / ""));
-        process.setProcessEnvironment(environment);
-        const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("pixelbench");
-        process.start(program.c_str(), QProcess::splitCommand(QString::fromStdString(arguments)));
-        EXPECT_TRUE(process.waitForFinished(300'000)) << arguments;
-        EXPECT_EQ(process.exitStatus(), QProcess::NormalExit) << arguments;
-        return {process.exitCode(), process.readAllStandardOutput().toStdString(),
-                process.readAllStandardError().toStdString()};
-    }
-
-    std::string output_of(const std::string& arguments) {
-        const Ending ending = pixelbench(arguments);
-        EXPECT_EQ(ending.status, 0) << arguments << "\n" << ending.err;
-        return ending.out;
-    }
-
-    void expect_refusal(int status, const std::string& arguments, const std::string& message) {
-        const std::set<std::string> before = scratch.names();
-        const Ending ending = pixelbench(arguments);
-        EXPECT_EQ(ending.status, status) << arguments;
-        EXPECT_THAT(ending.err, HasSubstr(message)) << arguments;
-        EXPECT_EQ(ending.out, "") << arguments;
-        EXPECT_EQ(scratch.names(), before) << arguments;
-    }
-
-    std::vector<double> samples_in(const std::string& name) { return samples_of(load_image(scratch / name).image); }
-
-    Scratch scratch;
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-};
 
 TEST_F(CommandLine, TellsItsVersionAndItsUsage) {
     EXPECT_THAT(output_of("--version"), ContainsRegex("^pixelbench [0-9.]+\nback ends: cpu, .*opencl"));
