@@ -6,37 +6,11 @@
 #include <utility>
 
 #include "core/device/cpu/cpu_device.hpp"
+#include "core/execute/fitting.hpp"
 #include "core/graph/code.hpp"
 
 namespace pixelbench {
 namespace {
-
-double megabytes(std::size_t bytes) {
-    return static_cast<double>(bytes) / 1e6;
-}
-
-/// Why the script does not fit the device; empty if it does.
-std::string misfit(const Script& script, const Plan& plan, Device& device, std::size_t limit) {
-    if (device.queues() == nullptr) return {};
-    const std::size_t needed = script.slots.device_bytes(device);
-    // Some is left for the driver's own needs.
-    const auto available = [&] { return std::min(limit > 0 ? limit : SIZE_MAX, device.free_bytes() / 16 * 15); };
-    if (needed > available()) device.trim();
-    const Slot* largest = nullptr;
-    for (const Slot& slot : script.slots.all()) {
-        const bool counts = slot.device == &device && slot.kind != MemoryKind::pinned;
-        if (counts && (largest == nullptr || slot.bytes > largest->bytes)) largest = &slot;
-    }
-    if (largest == nullptr) return {};
-    const std::string nodes = name_nodes(plan.steps[largest->step]);
-    if (largest->bytes > device.info().max_allocation_bytes) {
-        return fmt::format("{} needs a buffer of {:.1f} MB on {}, whose largest is {:.1f} MB", nodes,
-                           megabytes(largest->bytes), device.info().id, megabytes(device.info().max_allocation_bytes));
-    }
-    if (needed <= available()) return {};
-    return fmt::format("{} needs {:.1f} MB on {} at once, and {:.1f} MB are available", nodes, megabytes(needed),
-                       device.info().id, megabytes(available()));
-}
 
 /// Blames a user's code if the compiler does, and else the whole step.
 [[noreturn]] void throw_unprepared(const Plan& plan, const Step& step, const Error& error) {
@@ -71,7 +45,7 @@ Job::Job(DeviceList& devices, Plan plan, Configuration configuration)
         device.open();
         devices_.push_back(&device);
     }
-    fit_in_memory(devices);
+    script_ = fitting_script(plan_, devices, configuration_);
     script_.warnings.insert(script_.warnings.begin(), plan_.warnings.begin(), plan_.warnings.end());
     for (Action& action : script_.actions) {
         try {
@@ -79,29 +53,6 @@ Job::Job(DeviceList& devices, Plan plan, Configuration configuration)
         } catch (const Error& error) {
             throw_unprepared(plan_, plan_.steps[action.step], error);
         }
-    }
-}
-
-void Job::fit_in_memory(DeviceList& devices) {
-    int tallest = 1;
-    for (const Format& format : plan_.values) tallest = std::max(tallest, format.height);
-    std::string cause;
-    for (int strip_rows = 0;; strip_rows = divide_up(strip_rows > 0 ? strip_rows : tallest, 2)) {
-        script_ = write_script(plan_, devices, configuration_, strip_rows);
-        const std::string earlier = std::exchange(cause, {});
-        for (Device* device : devices_) {
-            if (cause.empty()) cause = misfit(script_, plan_, *device, configuration_.memory_limit);
-        }
-        if (cause.empty() && strip_rows > 0) {
-            script_.warnings.push_back(fmt::format(
-                "the images do not fit the device's memory, so point and window nodes run in strips of {} rows",
-                strip_rows));
-        }
-        if (cause.empty()) return;
-        // In the streams mode the strips may be lower than the limit already.
-        const bool streams_decide =
-            configuration_.transfer == Transfer::streams && strip_rows > tallest / (4 * configuration_.streams);
-        if (strip_rows == 1 || (cause == earlier && !streams_decide)) throw Error(cause);
     }
 }
 

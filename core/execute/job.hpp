@@ -50,7 +50,6 @@ public:
     [[nodiscard]] const std::vector<Device*>& devices() const { return devices_; }
 
 private:
-    void fit_in_memory(DeviceList& devices);
     void stage_sources();
     /// The memory of all slots but the sources, and unless `results_too`, the results.
     void release(bool results_too);

@@ -1,0 +1,166 @@
+#include "core/execute/fitting.hpp"
+
+#include <fmt/core.h>
+#include <sys/sysinfo.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "core/execute/strips.hpp"
+
+namespace pixelbench {
+namespace {
+
+/// Bounds the length of a script.
+constexpr int most_strips = 1 << 14;
+
+std::string megabytes(std::size_t bytes) {
+    return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
+}
+
+/// The system would grant more than it has, and end the program when that is touched.
+void check_host_memory(const Script& script, const Plan& plan) {
+    std::size_t needed = 0;
+    for (const auto& source : plan.sources) needed += plan.values[source.second].bytes();
+    for (const Slot& slot : script.slots.all()) {
+        const bool is_the_source = slot.source >= 0 && slot.kind == MemoryKind::pageable;
+        if (!is_the_source && slot.kind != MemoryKind::device) needed += slot.bytes;
+    }
+    struct sysinfo system{};
+    if (sysinfo(&system) != 0) return;
+    const std::size_t present = (system.totalram + system.totalswap) * system.mem_unit;
+    if (needed <= present) return;
+    throw Error(fmt::format("the images need {} of host memory at once, and this machine has {}", megabytes(needed),
+                            megabytes(present)));
+}
+
+/// The transfers of the roundtrip schedule, on steps that stay fused as they are.
+void send_through_host(Plan& plan) {
+    for (Step& step : plan.steps) {
+        if (step.device == "cpu") continue;
+        step.uploads = step.inputs;
+        step.download = true;
+    }
+}
+
+class Fitter {
+public:
+    Fitter(Plan& plan, DeviceList& devices, Configuration& configuration)
+        : plan_(plan), devices_(devices), configuration_(configuration) {
+        for (const Step& step : plan.steps) {
+            if (step.device == "cpu") continue;
+            gpus_.insert(step.device);
+            if (runs_in_strips(step)) heights_.insert(plan.values[step.output()].height);
+        }
+    }
+
+    Script fit() && {
+        leave_pinned_memory_if_too_large();
+        const bool may_keep = configuration_.schedule != Schedule::roundtrip && plan_.steps.size() > 1 &&
+                              !is_shared(host_memory(configuration_.transfer));
+        // Strips that save little are mostly halo, or lie beside an image that is kept whole.
+        std::optional<Script> script = halve_strips(may_keep ? 0.875 : 1);
+        if (!script && may_keep) {
+            send_through_host(plan_);
+            configuration_.schedule = Schedule::roundtrip;
+            warnings_.emplace_back(
+                "the images between steps do not fit the device's memory, so they go through the host's");
+            script = halve_strips(1);
+        }
+        if (!script) throw Error(cause_);
+        check_host_memory(*script, plan_);
+        script->warnings.insert(script->warnings.end(), warnings_.begin(), warnings_.end());
+        return std::move(*script);
+    }
+
+private:
+    /// OpenCL's pinned memory is a buffer like any other, and holds a whole image however small the strips are.
+    void leave_pinned_memory_if_too_large() {
+        if (host_memory(configuration_.transfer) != MemoryKind::pinned) return;
+        for (const Step& step : plan_.steps) {
+            std::size_t bytes = step.download ? plan_.values[step.output()].bytes() : 0;
+            for (const int input : step.uploads) bytes = std::max(bytes, plan_.values[input].bytes());
+            if (bytes + overread_bytes <= devices_.at(step.device).info().max_allocation_bytes) continue;
+            warnings_.push_back(fmt::format("{} cannot pin an image of {}, so transfers are pageable instead of {}",
+                                            step.device, megabytes(bytes), name_of(configuration_.transfer)));
+            configuration_.transfer = Transfer::pageable;
+            return;
+        }
+    }
+
+    /// Starts from whole images, and gives up when a halving leaves `share` of the memory or more.
+    std::optional<Script> halve_strips(double share) {
+        const int tallest = heights_.empty() ? 1 : *heights_.rbegin();
+        // Higher strips leave some step uncut, or in the streams mode cut as it is anyway.
+        const int cutting_all = (heights_.empty() ? 1 : *heights_.begin()) /
+                                (configuration_.transfer == Transfer::streams ? 8 * configuration_.streams : 1);
+        std::size_t earlier = 0;
+        for (int rows = tallest;; rows = divide_up(rows, 2)) {
+            Script script = write_script(plan_, devices_, configuration_, rows < tallest ? rows : 0);
+            std::size_t needed = 0;
+            cause_.clear();
+            for (const std::string& id : gpus_) {
+                needed += script.slots.device_bytes(devices_.at(id));
+                if (cause_.empty()) cause_ = misfit(script, devices_.at(id));
+            }
+            if (cause_.empty() && rows < tallest) {
+                warnings_.push_back(fmt::format(
+                    "the images do not fit the device's memory, so point and window nodes run in strips of {} rows",
+                    rows));
+            }
+            if (cause_.empty()) return script;
+            const bool futile =
+                rows < cutting_all && static_cast<double>(needed) >= share * static_cast<double>(earlier);
+            if (futile || rows <= divide_up(tallest, most_strips)) return std::nullopt;
+            earlier = needed;
+        }
+    }
+
+    /// Why the script does not fit the device; empty if it does.
+    std::string misfit(const Script& script, Device& device) const {
+        const std::size_t needed = script.slots.device_bytes(device);
+        const std::size_t limit = configuration_.memory_limit > 0 ? configuration_.memory_limit : SIZE_MAX;
+        // Some is left for the driver's own needs.
+        const auto available = [&] { return std::min(limit, device.free_bytes() / 16 * 15); };
+        if (needed > available()) device.trim();
+        const Slot* largest = nullptr;
+        for (const Slot& slot : script.slots.all()) {
+            const bool counts = slot.device == &device && slot.kind != MemoryKind::pinned;
+            if (counts && (largest == nullptr || slot.bytes > largest->bytes)) largest = &slot;
+        }
+        const DeviceInfo& info = device.info();
+        if (largest == nullptr || (largest->bytes <= info.max_allocation_bytes && needed <= available())) return {};
+        const Step& step = plan_.steps[largest->step];
+        const std::string lack =
+            largest->bytes > info.max_allocation_bytes
+                ? fmt::format("a buffer of {} on {}, whose largest is {}", megabytes(largest->bytes), info.id,
+                              megabytes(info.max_allocation_bytes))
+                : fmt::format("{} on {} at once, and {} are available", megabytes(needed), info.id,
+                              megabytes(available()));
+        return fmt::format("{} needs {}; {}", name_nodes(step), lack, remedy_for(step));
+    }
+
+    [[nodiscard]] std::string remedy_for(const Step& step) const {
+        if (!runs_in_strips(step)) return "it cannot run in strips, so place it on the cpu or give it a smaller image";
+        if (!is_shared(host_memory(configuration_.transfer))) return "that is already in strips";
+        return fmt::format("the transfer mode {} cuts no strips", name_of(configuration_.transfer));
+    }
+
+    Plan& plan_;
+    DeviceList& devices_;
+    Configuration& configuration_;
+    std::set<std::string> gpus_;
+    /// Of the steps that can run in strips.
+    std::set<int> heights_;
+    std::vector<std::string> warnings_;
+    std::string cause_;
+};
+
+}  // namespace
+
+Script fitting_script(Plan& plan, DeviceList& devices, Configuration& configuration) {
+    return Fitter(plan, devices, configuration).fit();
+}
+
+}  // namespace pixelbench

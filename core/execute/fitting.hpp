@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/execute/script.hpp"
+
+namespace pixelbench {
+
+/// The script of the plan that fits its devices, which must be open. As far as it must, and with a warning for each, it
+/// leaves pinned memory, cuts strips, and sends the images between steps through the host; `plan` and `configuration`
+/// are changed to match. Throws Error, saying which node needs what, if nothing fits. It allocates no image.
+Script fitting_script(Plan& plan, DeviceList& devices, Configuration& configuration);
+
+}  // namespace pixelbench
