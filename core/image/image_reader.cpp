@@ -11,6 +11,7 @@
 
 #include "core/image/image_file.hpp"
 #include "core/image/libvips.hpp"
+#include "core/image/tiff_exif.hpp"
 
 namespace pixelbench {
 namespace {
@@ -71,12 +72,16 @@ const Signature& signature_of(const VSource& source) {
     throw Error(fmt::format("it is not a {} image", supported));
 }
 
-/// libvips fills what a PNM file lacks with zeros.
-void check_pnm_is_whole(const VSource& source, const VImage& header) {
+std::string_view bytes_of(const VSource& source) {
     std::size_t length = 0;
     const void* data = vips_source_map(source.get_source(), &length);
     if (data == nullptr) throw vips::VError();
-    std::string_view rest(static_cast<const char*>(data), length);
+    return {static_cast<const char*>(data), length};
+}
+
+/// libvips fills what a PNM file lacks with zeros.
+void check_pnm_is_whole(const VSource& source, const VImage& header) {
+    std::string_view rest = bytes_of(source);
     const char kind = rest[1];
     const auto skip_to = [&](std::size_t position) { rest.remove_prefix(std::min(position, rest.size())); };
     const auto skip_words = [&](std::size_t count) {
@@ -205,6 +210,7 @@ ImageFile decode(const VSource& source, const Signature& signature) {
         source, VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", VIPS_FAIL_ON_ERROR));
     check_size(image.width(), image.height());
     ImageFile file{.metadata = {blob_of(image, VIPS_META_ICC_NAME), blob_of(image, VIPS_META_EXIF_NAME)}};
+    if (signature.format == "TIFF") file.metadata.exif = exif_of_tiff(bytes_of(source));
     if (const int pages = vips_image_get_n_pages(image.get_image()); pages > 1) {
         file.notes.push_back(fmt::format("it has {} pages or frames; page one was taken", pages));
     }

@@ -8,6 +8,7 @@
 #include "core/image/fit.hpp"
 #include "core/image/image_file.hpp"
 #include "core/image/libvips.hpp"
+#include "core/image/tiff_exif.hpp"
 
 // libvips' savers drop each EXIF tag that has no field on the image, and only this call makes those fields.
 // The library exports it for its own modules, and installs no header for it.
@@ -100,7 +101,7 @@ VImage view_of(const Image& image) {
 }
 
 /// Returns whether any of it applies.
-bool attach(VImage& image, const ImageMetadata& metadata) {
+bool attach(VImage& image, const ImageMetadata& metadata, std::vector<std::string>& notes) {
     const auto set_blob = [&](const char* field, const std::string& bytes) {
         vips_image_set_blob_copy(image.get_image(), field, bytes.data(), bytes.size());
     };
@@ -110,7 +111,12 @@ bool attach(VImage& image, const ImageMetadata& metadata) {
     if (profile_fits) set_blob(VIPS_META_ICC_NAME, profile);
     if (!metadata.exif.empty()) {
         set_blob(VIPS_META_EXIF_NAME, metadata.exif);
-        if (vips__exif_parse(image.get_image()) != 0) throw vips::VError();
+        if (vips__exif_parse(image.get_image()) != 0) {
+            vips_error_clear();
+            image.remove(VIPS_META_EXIF_NAME);
+            notes.emplace_back("the input's EXIF is damaged, and was left out");
+            return profile_fits;
+        }
         // The pixels are upright by now, and the thumbnail shows the picture before it was changed.
         vips_autorot_remove_angle(image.get_image());
         image.remove("jpeg-thumbnail-data");
@@ -136,11 +142,18 @@ std::string encode(const Image& image, const std::string& ending, const ImageMet
                                                                          ? VIPS_INTERPRETATION_RGB16
                                                                          : VIPS_INTERPRETATION_sRGB));
         }
-        const bool described = name != "PNM" && attach(view, metadata);
+        const bool described = name != "PNM" && attach(view, metadata, notes);
         const vips::VTarget target = vips::VTarget::new_to_memory();
         encoder.save(view, target, VImage::option()->set("strip", !described));
         const VipsArea* bytes = VIPS_AREA(target.get_target()->blob);
-        return {static_cast<const char*>(bytes->data), bytes->length};
+        std::string file;
+        // Growing it for EXIF must not copy the pixels again.
+        file.reserve(bytes->length + (1U << 20U));
+        file.assign(static_cast<const char*>(bytes->data), bytes->length);
+        if (name == "TIFF" && !metadata.exif.empty() && !add_exif_to_tiff(file, metadata.exif)) {
+            notes.emplace_back("a TIFF file of more than 4 GB is saved without EXIF");
+        }
+        return file;
     } catch (const vips::VError& error) {
         throw Error(fmt::format("{} encoding failed ({})", name, take_cause(error)));
     }

@@ -199,7 +199,7 @@ TEST_F(ImageFiles, ProfileAndExifReachTheOutputWhereTheyApply) {
     for (const std::string name : {"b.jpg", "b.png", "b.webp", "b.tif"}) {
         const ImageMetadata again = through(name, file.image, file.metadata).metadata;
         EXPECT_TRUE(again.color_profile == file.metadata.color_profile) << name;
-        EXPECT_EQ(again.exif.find("A photographer") != std::string::npos, name != "b.tif") << name;
+        EXPECT_THAT(again.exif, HasSubstr("A photographer")) << name;
     }
     EXPECT_THAT(through("gray.jpg", noise_image({8, 8, 1}), file.metadata).metadata.color_profile, IsEmpty());
     EXPECT_THAT(through("plain.jpg", file.image).metadata.exif, IsEmpty());
