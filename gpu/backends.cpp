@@ -3,10 +3,12 @@
 #include "core/error.hpp"
 #include "gpu/cuda/cuda_device.hpp"
 #include "gpu/opencl/opencl_device.hpp"
+#include "gpu/opencl/pocl.hpp"
 
 namespace pixelbench {
 
 std::vector<Backend> gpu_backends() {
+    prepare_pocl_environment();
 #ifdef PIXELBENCH_CUDA
     const Backend cuda{"cuda", discover_cuda_devices};
 #else

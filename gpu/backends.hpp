@@ -6,7 +6,8 @@
 
 namespace pixelbench {
 
-/// CUDA and OpenCL. Nothing is loaded until a DeviceList asks.
+/// CUDA and OpenCL. Nothing is loaded until a DeviceList asks. The first call sets environment variables for the
+/// drivers, so make it before starting threads.
 std::vector<Backend> gpu_backends();
 
 }  // namespace pixelbench

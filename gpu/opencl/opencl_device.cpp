@@ -11,6 +11,7 @@
 #include "gpu/gpu_device.hpp"
 #include "gpu/nvml.hpp"
 #include "gpu/opencl/opencl_queues.hpp"
+#include "gpu/opencl/pocl.hpp"
 #include "gpu/opencl/traits.hpp"
 #include "gpu/program/assemble.hpp"
 #include "gpu/program/binary_cache.hpp"
@@ -195,6 +196,7 @@ private:
 }  // namespace
 
 std::vector<std::shared_ptr<Device>> discover_opencl_devices() {
+    weed_pocl_cache();
     std::vector<cl::Platform> platforms;
     cl::Platform::get(&platforms);
     std::vector<cl::Device> found;

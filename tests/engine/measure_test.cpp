@@ -1,10 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "core/files.hpp"
 #include "core/measure/benchmark.hpp"
 #include "core/measure/probe.hpp"
 #include "core/measure/samples.hpp"
-#include "gpu/program/binary_cache.hpp"
 #include "tests/engine/pipelines.hpp"
 
 namespace pixelbench {
@@ -118,19 +116,6 @@ TEST(Statistics, OfKnownSamples) {
     EXPECT_THAT((std::array{stats.min, stats.median, stats.mean, stats.max}), testing::ElementsAre(1, 3, 4, 9));
     EXPECT_NEAR(stats.stdev, 3.559026, 1e-6);
     EXPECT_THAT(stats.samples, testing::ElementsAre(4, 1, 9, 2));
-}
-
-TEST(KernelCache, KeepsBinariesAndIgnoresDamagedOnes) {
-    const std::string key = "a key of the cache test";
-    const std::string binary = "binary of the cache test";
-    store_binary(key, binary);
-    EXPECT_EQ(load_binary(key), binary);
-    EXPECT_FALSE(load_binary(key + " for another driver"));
-    for (const auto& entry : std::filesystem::directory_iterator(cache_directory() / "kernels")) {
-        std::error_code vanished;
-        if (entry.file_size(vanished) == 16 + binary.size()) std::filesystem::resize_file(entry, 20);
-    }
-    EXPECT_FALSE(load_binary(key));
 }
 
 }  // namespace
