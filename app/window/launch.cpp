@@ -6,10 +6,14 @@
 
 #include "app/standard_engine.hpp"
 #include "app/window/main_window.hpp"
+#include "core/image/codecs.hpp"
 
 namespace pixelbench {
 
 int run_window(int& argc, char** argv, const std::vector<std::string>& files) {
+    // Both set environment variables, which must be done before Qt starts its threads.
+    start_codecs();
+    Engine engine = make_engine();
     const QApplication application(argc, argv);
     // QApplication takes the user's locale, and drivers that print numbers into kernel source expect a point.
     std::setlocale(LC_NUMERIC, "C");
@@ -17,7 +21,7 @@ int run_window(int& argc, char** argv, const std::vector<std::string>& files) {
     QApplication::setApplicationName("pixelbench");
     QApplication::setWindowIcon(QIcon(":/icons/pixelbench.png"));
 
-    Workbench workbench(make_engine());
+    Workbench workbench(std::move(engine));
     MainWindow window(workbench);
     QStringList paths;
     for (const std::string& file : files) paths << QString::fromStdString(file);
