@@ -7,3 +7,8 @@ target_link_libraries(peer_benchmark PRIVATE pixelbench_gpu pixelbench_kernels o
 if(CUDA_HEADERS)
     target_include_directories(peer_benchmark SYSTEM PRIVATE ${CUDA_HEADERS})
 endif()
+
+pkg_check_modules(VIPS_PEER REQUIRED IMPORTED_TARGET vips-cpp)
+add_executable(vips_batch batch/vips_batch.cpp)
+target_compile_options(vips_batch PRIVATE -O2)
+target_link_libraries(vips_batch PRIVATE PkgConfig::VIPS_PEER)
