@@ -1,5 +1,6 @@
 #include "core/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -34,6 +35,18 @@ std::error_code put(const fs::path& path, const char* mode, std::string_view byt
     return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
 }
 
+/// Where the file system allows it, the file has no name until it is whole, so that a kill leaves nothing behind.
+std::error_code put_new(const fs::path& path, std::string_view bytes) {
+    const int nameless = open((path.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (const File file(nameless < 0 ? nullptr : fdopen(nameless, "wb")); file) {
+        const bool whole = std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
+        if (!whole || std::fflush(file.get()) != 0) return last_error();
+        const std::string handle = fmt::format("/proc/self/fd/{}", nameless);
+        if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0) return {};
+    }
+    return put(path, "wbxe", bytes);
+}
+
 std::error_code replace(const fs::path& path, const fs::file_status& old, std::string_view bytes) {
     std::error_code error;
     // Through a link, it is the file linked to that changes.
@@ -44,7 +57,7 @@ std::error_code replace(const fs::path& path, const fs::file_status& old, std::s
 
     const fs::path partial =
         target.parent_path() / fmt::format(".pixelbench-{}-{:x}", getpid(), std::random_device()());
-    error = put(partial, "wbxe", bytes);
+    error = put_new(partial, bytes);
     std::error_code ignored;
     if (!error && fs::exists(old)) fs::permissions(partial, old.permissions(), ignored);
     if (!error) fs::rename(partial, target, error);
