@@ -24,13 +24,17 @@ protected:
     }
 
     /// Double quotation marks group words.
-    Ending pixelbench(const std::string& arguments) {
-        QProcess process;
+    void start(QProcess& process, const std::string& arguments) {
         process.setWorkingDirectory(QString::fromStdString(scratch / ""));
         process.setProcessEnvironment(environment);
         const std::filesystem::path program =
             std::filesystem::read_symlink("/proc/self/exe").replace_filename("pixelbench");
         process.start(program.c_str(), QProcess::splitCommand(QString::fromStdString(arguments)));
+    }
+
+    Ending pixelbench(const std::string& arguments) {
+        QProcess process;
+        start(process, arguments);
         EXPECT_TRUE(process.waitForFinished(300'000)) << arguments;
         EXPECT_EQ(process.exitStatus(), QProcess::NormalExit) << arguments;
         return {process.exitCode(), process.readAllStandardOutput().toStdString(),

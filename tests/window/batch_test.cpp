@@ -1,0 +1,129 @@
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialog>
+#include <QDir>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QTest>
+
+#include "tests/window/driver.hpp"
+
+namespace pixelbench {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+
+class BatchWindow : public WindowTest {
+protected:
+    void SetUp() override {
+        WindowTest::SetUp();
+        QDir(folder.path()).mkdir("in");
+    }
+
+    void open_dialog(const QString& output) {
+        press("Ctrl+M");
+        dialog = window->findChild<QDialog*>("batch");
+        ASSERT_TRUE(dialog != nullptr && dialog->isVisible());
+        auto* field = find<QLineEdit>("Output folder");
+        field->selectAll();
+        QTest::keyClicks(field, folder.filePath(output));
+    }
+
+    QPushButton* button(const QString& text) {
+        for (QPushButton* candidate : dialog->findChildren<QPushButton*>()) {
+            if (candidate->text().remove('&').startsWith(text)) return candidate;
+        }
+        throw std::runtime_error("no such button: " + text.toStdString());
+    }
+
+    void push(const QString& text) { QTest::mouseClick(button(text), Qt::LeftButton); }
+
+    void add(const QString& button_text, const QString& name) {
+        answer_with_path(folder.filePath(name));
+        push(button_text);
+    }
+
+    QString run() {
+        push("Start");
+        settle();
+        return status();
+    }
+
+    QString status() { return find<QLabel>("Batch status")->text(); }
+    QStringList files_in(const QString& name) {
+        return QDir(folder.filePath(name)).entryList(QDir::Files | QDir::Hidden);
+    }
+
+    QDialog* dialog = nullptr;
+};
+
+TEST_F(BatchWindow, RunsThePipelineOnFilesAndFoldersAndListsFailures) {
+    write_picture("in/a.png", 8, 8, Qt::red);
+    write_picture("b.png", 9, 9, Qt::green);
+    write("in/<b>bad.png", "no image");
+    start({write("gray.json", R"({"nodes": [{"id": "in", "op": "input"},
+        {"id": "gray", "op": "rgb2gray", "inputs": ["in"]}, {"id": "out", "op": "output", "inputs": ["gray"]}]})")});
+    open_dialog("out");
+    EXPECT_FALSE(button("Start")->isEnabled());
+    add("Add a folder", "in");
+    add("Add files", "b.png");
+    auto* format = find<QComboBox>("Output format");
+    format->setCurrentText(".bmp");
+    EXPECT_THAT(run(), AllOf(Says("2 files done in"), Says("1 failed")));
+    EXPECT_THAT(files_in("out"), ElementsAre("a.bmp", "b.bmp"));
+    EXPECT_EQ(QImage(folder.filePath("out/a.bmp")).pixelColor(0, 0), QColor(76, 76, 76));
+    EXPECT_EQ(QImage(folder.filePath("out/b.bmp")).pixelColor(0, 0), QColor(150, 150, 150));
+    EXPECT_THAT(visible_text(), AllOf(Says("read and decode"), Says("compute on cpu"), Says("encode and write")));
+    const auto* messages = find<QListWidget>("Failed files and notes");
+    ASSERT_EQ(messages->count(), 1);
+    EXPECT_THAT(messages->item(0)->text(), Says("<b>bad.png': it is not a"));
+
+    write_picture("in/<b>bad.png", 4, 4);
+    EXPECT_THAT(run(), AllOf(Says("1 file done in"), Says("2 skipped")));
+    EXPECT_FALSE(messages->isVisible());
+    QTest::mouseClick(dialog->findChild<QCheckBox*>(), Qt::LeftButton, {}, {8, 8});
+    EXPECT_THAT(run(), Says("3 files done in"));
+}
+
+TEST_F(BatchWindow, StartsFromTheFilmstripAndOverwritesNoInput) {
+    start({write_picture("in/a.png", 8, 8), write_picture("in/b.png", 8, 8)});
+    open_dialog("in");
+    EXPECT_EQ(find<QListWidget>("Inputs")->count(), 2);
+    EXPECT_THAT(run(), Says("would be overwritten"));
+    EXPECT_EQ(QImage(folder.filePath("in/a.png")).pixelColor(0, 0), QColor(200, 100, 50));
+}
+
+TEST_F(BatchWindow, RunsNoCodeThatIsNotAllowed) {
+    start({write("mine.json", R"({"nodes": [{"id": "in", "op": "input"},
+        {"id": "mine", "op": "custom", "inputs": ["in"], "params": {"code": "out[0] = 1;"}},
+        {"id": "out", "op": "output", "inputs": ["mine"]}]})"),
+           write_picture("in/a.png", 8, 8), write_picture("in/b.png", 8, 8)});
+    open_dialog("out");
+    EXPECT_THAT(run(), Says("not allowed"));
+    EXPECT_FALSE(QDir(folder.filePath("out")).exists());
+}
+
+TEST_F(BatchWindow, ShowsItsPaceAndCanBeCancelled) {
+    const QString large = write_picture("large.png", 2000, 2000);
+    for (int number = 0; number < 2000; ++number) QFile::link(large, folder.filePath("in/%1.png").arg(number));
+    open_dialog("out");
+    add("Add a folder", "in");
+    push("Start");
+    ASSERT_TRUE(eventually([&] { return dialog->findChild<QProgressBar*>()->value() > 0; }));
+    EXPECT_THAT(status(), AllOf(Says(" of 2000, "), Says(" left")));
+    push("Cancel");
+    settle();
+    const qsizetype done = files_in("out").size();
+    EXPECT_THAT(status(),
+                AllOf(Says(QString("%1 files done").arg(done)), Says(QString("%1 cancelled").arg(2000 - done))));
+    push("Close");
+    settle();
+    EXPECT_EQ(window->findChild<QDialog*>("batch"), nullptr);
+}
+
+}  // namespace
+}  // namespace pixelbench
