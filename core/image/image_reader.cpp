@@ -210,7 +210,6 @@ ImageFile decode(const VSource& source, const Signature& signature) {
         source, VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", VIPS_FAIL_ON_ERROR));
     check_size(image.width(), image.height());
     ImageFile file{.metadata = {blob_of(image, VIPS_META_ICC_NAME), blob_of(image, VIPS_META_EXIF_NAME)}};
-    if (signature.format == "TIFF") file.metadata.exif = exif_of_tiff(bytes_of(source));
     if (const int pages = vips_image_get_n_pages(image.get_image()); pages > 1) {
         file.notes.push_back(fmt::format("it has {} pages or frames; page one was taken", pages));
     }
@@ -218,6 +217,8 @@ ImageFile decode(const VSource& source, const Signature& signature) {
     image = in_our_terms(corrected(image, signature.format, source, file.notes), file);
     // Turning reads the rows out of order, which a decoder cannot.
     file.image = pixels_of(turned ? image.copy_memory().autorot() : image);
+    // Last, since the decoder would otherwise read through the mapping, and count the whole file as memory in use.
+    if (signature.format == "TIFF") file.metadata.exif = exif_of_tiff(bytes_of(source));
     return file;
 }
 

@@ -23,9 +23,9 @@ constexpr std::size_t most_exif_bytes = 60'000;
 constexpr std::array descriptive_tags{TIFFTAG_IMAGEDESCRIPTION, TIFFTAG_MAKE,   TIFFTAG_MODEL,    TIFFTAG_SOFTWARE,
                                       TIFFTAG_DATETIME,         TIFFTAG_ARTIST, TIFFTAG_COPYRIGHT};
 constexpr std::array directory_tags{TIFFTAG_EXIFIFD, TIFFTAG_GPSIFD};
-/// Positions in the old file, and the old image's size.
+/// Positions in the old file, and the old image's size and coding.
 constexpr std::array outdated_tags{EXIFTAG_MAKERNOTE, TIFFTAG_INTEROPERABILITYIFD, EXIFTAG_PIXELXDIMENSION,
-                                   EXIFTAG_PIXELYDIMENSION};
+                                   EXIFTAG_PIXELYDIMENSION, EXIFTAG_COMPONENTSCONFIGURATION};
 
 struct Field {
     std::uint32_t type = 0;
