@@ -4,82 +4,15 @@
 #include <cstdio>
 #include <thread>
 
-#include "core/device/cpu/cpu_device.hpp"
-#include "gpu/gpu_device.hpp"
 #include "gpu/program/binary_cache.hpp"
 #include "tests/core/support.hpp"
 #include "tests/engine/pipelines.hpp"
+#include "tests/support/dying_device.hpp"
 
 namespace pixelbench {
 namespace {
 
 using testing::AllOf;
-
-/// Computes nothing. Like a CUDA context after a fault, it fails at one call and at every call from then on.
-class DyingDevice : public GpuDevice, Queues {
-public:
-    using GpuDevice::prepare;
-
-    explicit DyingDevice(int calls) : calls_left_(calls) {
-        info_ = {"cuda:0", "dying", "", true, 1U << 30U, 1U << 30U, {all_transfers.begin(), all_transfers.end()}};
-    }
-
-    std::shared_ptr<Memory> allocate(MemoryKind kind, std::size_t bytes) override {
-        call();
-        const std::shared_ptr<Memory> memory = allocate_pageable(bytes);
-        memory->kind = kind;
-        ++buffers;
-        return {memory.get(), [this, memory](Memory*) {
-                    --buffers;
-                    released_while_busy = released_while_busy || busy;
-                }};
-    }
-    std::size_t free_bytes() override {
-        call();
-        return info_.memory_bytes;
-    }
-    Work prepare(const Launch&) override {
-        call();
-        return [this](int) { enqueue(); };
-    }
-    Work prepare(const Gemm&) override { return prepare(Launch()); }
-    Queues* queues() override { return this; }
-    std::vector<std::string> disturbances() override { return {}; }
-
-    int buffers = 0;
-    bool busy = false;
-    bool released_while_busy = false;
-
-private:
-    void call() {
-        if (--calls_left_ < 0) throw Error("the context is lost");
-    }
-    void enqueue() {
-        call();
-        busy = true;
-    }
-    void start() override { call(); }
-    void upload(int, const Copy& copy) override { copy.blocking ? call() : enqueue(); }
-    void download(int queue, const Copy& copy) override { upload(queue, copy); }
-    void share(const Memory&) override { call(); }
-    void reclaim(const Memory&, bool) override { call(); }
-    void start_clock() override { call(); }
-    int enqueue_timed(int queue, const Work& work) override {
-        work(queue);
-        return 0;
-    }
-    Interval interval(int) override {
-        call();
-        return {};
-    }
-    void wait_for(int, int) override { call(); }
-    void finish() override {
-        busy = false;
-        call();
-    }
-
-    int calls_left_;
-};
 
 TEST(LostDevice, AtAnyCallGivesItsCauseLeaksNothingAndLeavesTheCpuWorking) {
     const Images sources = noise_source(33, 21);
@@ -90,8 +23,7 @@ TEST(LostDevice, AtAnyCallGivesItsCauseLeaksNothingAndLeavesTheCpuWorking) {
         for (;; ++calls) {
             SCOPED_TRACE(fmt::format("{}, after {} calls", name_of(transfer), calls));
             const auto device = std::make_shared<DyingDevice>(calls);
-            Engine engine{test_engine().catalogue,
-                          DeviceList({{"cuda", [&] { return std::vector<std::shared_ptr<Device>>{device}; }}})};
+            Engine engine{test_engine().catalogue, devices_with(device)};
             const auto on_device = [&] {
                 run_pipeline(engine, pipeline, sources, {.device = "cuda", .transfer = transfer, .streams = 2});
             };

@@ -1,0 +1,32 @@
+#include "app/standard_engine.hpp"
+#include "tests/support/dying_device.hpp"
+#include "tests/window/driver.hpp"
+
+namespace pixelbench {
+namespace {
+
+class LostGpu : public WindowTest {
+protected:
+    Engine engine() override { return {make_engine().catalogue, devices_with(std::make_shared<DyingDevice>(3))}; }
+};
+
+TEST_F(LostGpu, IsShownOnItsNodeAndThePipelineGoesOnElsewhere) {
+    start({write("gray.json", R"({"nodes": [{"id": "in", "op": "input", "params": {"source": "noise:8x8"}},
+        {"id": "gray", "op": "rgb2gray", "inputs": ["in"]},
+        {"id": "out", "op": "output", "inputs": ["gray"]}]})")});
+    const Pipeline opened = pipeline();
+    workbench->document().set_device("cuda:0");
+    settle();
+    EXPECT_THAT(card("gray").error, Says("the context is lost"));
+    press("F5");
+    EXPECT_THAT(notice(), Says("the context is lost"));
+    EXPECT_EQ(pipeline(), opened);
+
+    workbench->document().set_device("cpu");
+    settle();
+    EXPECT_EQ(card("gray").error, "");
+    EXPECT_EQ(viewed().image.format(), (Format{8, 8, 1}));
+}
+
+}  // namespace
+}  // namespace pixelbench
