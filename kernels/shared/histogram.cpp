@@ -98,7 +98,7 @@ void record(Recorder& recorder, const HistogramRule& rule) {
     }
     const int bins = static_cast<int>(bins_of(sample_bytes(format.type)));
     const int entries = bins * format.color_channels();
-    const Sweep sweep(recorder, histogram_source, {{"BINS", std::to_string(bins)}});
+    const QuadSweep sweep(recorder, histogram_source, {{"BINS", std::to_string(bins)}});
     const Buffer* counts = recorder.scratch(entries * sizeof(std::uint32_t));
     const Buffer* table = recorder.scratch(entries * sizeof(std::uint16_t));
     launch_on(recorder, sweep.kernel, "clear_counts", entries / recorder.device.max_threads(), {}, {counts});

@@ -6,7 +6,7 @@
 
 namespace pixelbench {
 
-Sweep::Sweep(const Recorder& recorder, std::string_view source, const Defines& defines) {
+QuadSweep::QuadSweep(const Recorder& recorder, std::string_view source, const Defines& defines) {
     const Format& format = recorder.inputs[0].format;
     // About 48 bytes in flight a thread. A CPU that runs kernels gains nothing by that, and compiles for longer.
     const int rows = recorder.device.info().is_gpu ? std::clamp(12 / format.pixel_bytes(), 1, 8) : 1;

@@ -5,8 +5,8 @@
 namespace pixelbench {
 
 /// Kernels over one image that are written with FOR_EACH_QUAD of sweep.cl.
-struct Sweep {
-    Sweep(const Recorder& recorder, std::string_view source, const Defines& defines = {});
+struct QuadSweep {
+    QuadSweep(const Recorder& recorder, std::string_view source, const Defines& defines = {});
 
     /// A work-group for each patch.
     int patches = 0;

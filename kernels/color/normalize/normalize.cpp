@@ -96,7 +96,7 @@ void record(Recorder& recorder, float low, float high) {
         return;
     }
     const Format& format = input.format;
-    const Sweep sweep(recorder, normalize_source);
+    const QuadSweep sweep(recorder, normalize_source);
     const Buffer* range = recorder.scratch(2 * sizeof(int));
     launch_on(recorder, sweep.kernel, "clear_range", 1, {}, {range});
     launch_on(recorder, sweep.kernel, "find_range", sweep.few_groups, {input},

@@ -91,7 +91,7 @@ void record_on_gpu(Recorder& recorder, const Passband& passband, GemmVariant var
     const Format& format = recorder.output.format;
     const BlockTransform hartley{.matrix = hartley_matrix, .variant = variant};
     const View weighted = recorder.scratch(format);
-    const Sweep sweep(recorder, dft_filter_source);
+    const QuadSweep sweep(recorder, dft_filter_source);
     record_block_transform(recorder, hartley, recorder.inputs[0], recorder.output);
     launch_on(recorder, sweep.kernel, "weigh", sweep.patches, {recorder.output, weighted},
               {format.width, format.height, sweep.patches, passband.lower, passband.upper, passband.order});

@@ -57,7 +57,7 @@ void record(Recorder& recorder, const std::vector<float>& steps) {
     const View output = recorder.output;
     const Format format = input.format;
     if (recorder.on_gpu()) {
-        const Sweep sweep(recorder, quantize_source);
+        const QuadSweep sweep(recorder, quantize_source);
         launch_on(recorder, sweep.kernel, "quantize", sweep.patches, {input, output},
                   {format.width, format.height, sweep.patches, recorder.constant(steps)});
         return;
