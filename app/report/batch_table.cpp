@@ -37,11 +37,12 @@ Table batch_table(const BatchSummary& summary) {
     if (pipeline.devices.size() > pipeline.devices.count("cpu")) {
         stages.insert(stages.begin() + 2, {"stage and transfer", pipeline.transfer_ms});
     }
+    const auto files = static_cast<double>(summary.done + summary.failures.size());
     double total_ms = 0;
     for (const auto& [name, ms] : stages) total_ms += ms;
     table.headings = {"stage", "seconds", "ms a file", "share"};
     for (const auto& [name, ms] : stages) {
-        table.rows.push_back({name, fmt::format("{:.2f}", ms / 1000), fmt::format("{:.1f}", ms / summary.done),
+        table.rows.push_back({name, fmt::format("{:.2f}", ms / 1000), fmt::format("{:.1f}", ms / files),
                               fmt::format("{:.0f}%", 100 * ms / total_ms)});
     }
     table.notes = {"Stages overlap across files, so their sum can exceed the elapsed time."};

@@ -93,8 +93,11 @@ public:
         follow();
     }
 
-    /// Escape and the close button first cancel a running batch, so that its summary is not lost.
-    void reject() override { job_ != 0 ? workbench_->worker().cancel(job_) : QDialog::reject(); }
+    /// It first cancels a running batch, so that the summary is not lost, but does not hold up a program that quits.
+    void reject() override {
+        workbench_->worker().cancel(job_);
+        if (job_ == 0 || !parentWidget()->isVisible()) QDialog::reject();
+    }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override { accept_files(*event); }
@@ -148,7 +151,10 @@ private:
         form_->setContentsMargins({});
         form_->setHorizontalSpacing(18);
         form_->addRow("Images", input_list());
-        form_->addRow("", text_label("Files and folders may also be dropped here.", "caption"));
+        QLabel* hint = text_label("Files and folders may also be dropped here.", "caption");
+        hint->setWordWrap(false);
+        hint->setFixedHeight(hint->sizeHint().height());
+        form_->addRow("", hint);
         node_ = narrow_combo("Input node", 16);
         form_->addRow("They go to", node_);
 
