@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: packaging/bundle.sh DEST [EXTRA_PROGRAM...]
 # Makes a folder that runs from anywhere, on a Linux whose glibc and libstdc++ are at least as new as this one's:
-# build/release/pixelbench and the extra programs in bin/, and the libraries that they need in lib/.
+# build/release/pixelbench and the extra programs in bin/, the libraries that they need in lib/, and the manual in share/.
 set -euo pipefail
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
@@ -21,6 +21,7 @@ elif [[ -n $(ls -A "$dest" 2>/dev/null) ]]; then
     exit 2
 fi
 mkdir -p "$dest"/{bin,lib,share/pixelbench/{fonts,licenses}}
+cmake -DCMAKE_INSTALL_PREFIX="$(readlink -f "$dest")" -P "$root/build/release/packaging/cmake_install.cmake" >/dev/null
 
 # The search path is an RPATH, which comes before LD_LIBRARY_PATH: GPU servers often point that at another libOpenCL.
 # usage: carry FILE PLACE_IN_BUNDLE WAY_TO_LIB
