@@ -2,6 +2,8 @@ find_package(OpenCL REQUIRED)
 find_package(CLBlast REQUIRED)
 # Only headers are needed: NVIDIA's libraries are loaded while the program runs.
 find_path(CUDA_HEADERS nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES include)
+# A toolkit that is installed later changes this list, so that the next build looks again.
+file(GLOB toolkits CONFIGURE_DEPENDS /usr/local/cuda/include/nvrtc.h /opt/cuda/include/nvrtc.h /usr/include/nvrtc.h)
 option(PIXELBENCH_CUDA "Build the CUDA back end if CUDA's headers are found" ON)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp program/*.cpp opencl/*.cpp)
