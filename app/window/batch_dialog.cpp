@@ -298,7 +298,7 @@ private:
 
     void submit(const Batch& unlisted, const BatchFiles& files, bool skip_existing) {
         // Posted rather than returned, since a cancelled batch has a summary too.
-        const auto post = [&worker = workbench_->worker(), dialog = QPointer(this)](auto show) {
+        const auto post = [&worker = workbench_->worker(), dialog = QPointer(this)](const auto& show) {
             worker.post([dialog, show] {
                 if (dialog) show(*dialog);
             });

@@ -237,6 +237,7 @@ private:
         std::size_t bytes = sources.begin()->second.format().bytes();
         for (const auto& [id, file] : fixed_) sources.emplace(id, file.image);
         std::vector<std::string> wanted;
+        wanted.reserve(parcel.item->outputs.size());
         for (const auto& [id, path] : parcel.item->outputs) wanted.push_back(id);
         try {
             Outcome outcome = jobs_.run(sources, wanted, batch_.items.size() - processed_, {progress_.stop});
