@@ -254,9 +254,9 @@ std::function<void()> resize_on_cpu(const View& input, const View& output, Resiz
         }
         body = [plan](int begin, int end) { HWY_DYNAMIC_DISPATCH(resize_rows)(plan, begin, end); };
     }
-    const int grain =
-        std::max(std::min(32, format.height / 64 + 1),
-                 std::min(row_grain(format), 2 * row_grain(input.format) * format.height / input.format.height));
+    const std::int64_t by_input = std::int64_t{2} * row_grain(input.format) * format.height / input.format.height;
+    const int grain = std::max(std::min(32, format.height / 64 + 1),
+                               static_cast<int>(std::min<std::int64_t>(row_grain(format), by_input)));
     return [body, grain, height = format.height] { parallel_ranges(height, grain, body); };
 }
 
