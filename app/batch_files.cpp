@@ -11,6 +11,7 @@
 #include <set>
 
 #include "app/image_files.hpp"
+#include "core/measure/placement.hpp"
 #include "core/text.hpp"
 
 namespace pixelbench {
@@ -204,8 +205,13 @@ void narrow_batch(Batch& batch, Shard shard, bool skip_existing) {
     batch.items = std::move(kept);
 }
 
-BatchTools standard_batch_tools() {
-    return {.load = load_image, .save = save_image, .planner = plan_as_configured};
+BatchTools standard_batch_tools(bool choose_transfer) {
+    const auto planner = [choose_transfer](Engine& engine, BatchQuestion question, const Progress& progress) {
+        question.configuration = place(engine, {question.pipeline, question.sources, question.wanted},
+                                       question.configuration, {question.files_left, choose_transfer}, progress);
+        return plan_as_configured(engine, question, progress);
+    };
+    return {.load = load_image, .save = save_image, .planner = planner};
 }
 
 std::string ending_from(const std::string& format) {

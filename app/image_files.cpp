@@ -182,6 +182,13 @@ std::vector<std::string> image_endings() {
     return endings;
 }
 
+std::string encoding_for(const std::string& source) {
+    if (is_noise(source)) return {};
+    const std::string ending = lower_case(std::filesystem::path(source).extension().string());
+    if (ending == ".pgm" || ending == ".ppm") return ".pnm";
+    return std::ranges::count(writable_endings(), ending) > 0 ? ending : ".png";
+}
+
 void check_image_ending(const std::filesystem::path& path) {
     const std::vector<std::string> endings = image_endings();
     if (std::ranges::count(endings, lower_case(path.extension().string())) > 0) return;

@@ -29,6 +29,9 @@ std::vector<std::string> save_image(const std::filesystem::path& path, const Ima
 /// The endings that save_image takes, such as ".png". Files with any of them can be loaded.
 std::vector<std::string> image_endings();
 
+/// The ending in which a result would be saved beside this input, for timing that. Noise has no file, and gives none.
+std::string encoding_for(const std::string& source);
+
 /// Throws UsageError unless save_image takes this ending.
 void check_image_ending(const std::filesystem::path& path);
 

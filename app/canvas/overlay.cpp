@@ -84,8 +84,9 @@ Overlay overlay_of(Workbench& workbench) {
     const Analysis analysis = analyse(pipeline, workbench.catalogue(), sources);
     for (const SoundNode& sound : analysis.nodes) overlay.formats[sound.node->id] = sound.format;
 
-    const Run placed = measured ? Run{.schedule = shown->schedule, .steps = shown->steps}
-                                : Run{.schedule = Schedule::fused, .steps = workbench.preview().planned};
+    const Run placed =
+        measured ? Run{.schedule = shown->schedule, .steps = shown->steps}
+                 : Run{.schedule = workbench.document().configuration().schedule, .steps = workbench.preview().planned};
     for (const StepResult& step : placed.steps) {
         for (const std::string& id : step.nodes) overlay.devices[id] = step.device;
         if (step.nodes.size() > 1) overlay.groups.push_back({step.nodes});

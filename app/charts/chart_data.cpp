@@ -6,7 +6,9 @@
 #include <numeric>
 #include <set>
 
+#include "app/charts/curves.hpp"
 #include "app/charts/labels.hpp"
+#include "core/measure/runs.hpp"
 
 namespace pixelbench {
 namespace {
@@ -146,8 +148,7 @@ QString label_without_device(const Run& run) {
 }
 
 ChartData totals_chart(const Result& result) {
-    const double best =
-        std::ranges::min(result.runs, {}, [](const Run& run) { return run.total_ms.median; }).total_ms.median;
+    const double best = fastest_run(result.runs)->total_ms.median;
     std::vector<BarRow> rows;
     std::set<Transfer> modes;
     for (const Run& run : result.runs) {
@@ -157,7 +158,7 @@ ChartData totals_chart(const Result& result) {
         if (result.runs.size() > 1 && best > 0) {
             row.remark = run.total_ms.median == best ? "fastest" : number_text(run.total_ms.median / best) + "×";
         }
-        if (run.device != "cpu") modes.insert(run.transfer);
+        if (transfers(run)) modes.insert(run.transfer);
     }
     for (const Unsupported& missing : result.unsupported) {
         rows.push_back({.group = to_qt(missing.device),
@@ -243,24 +244,6 @@ void keep_longest_rows(ChartData& chart) {
     rows = std::move(kept);
 }
 
-std::vector<ChartCurve> transfer_curves(const Ceilings& ceilings) {
-    constexpr std::array<QRgb, all_transfers.size()> colors{0xD55E00, 0xCC79A7, 0x0072B2, 0x56B4E9, 0x009E73, 0xE69F00};
-    std::vector<ChartCurve> curves;
-    for (const Transfer mode : all_transfers) {
-        for (const bool down : {false, true}) {
-            const QString name = to_qt(name_of(mode)) + (down ? " down" : " up");
-            ChartCurve curve{{name, QColor(colors[static_cast<int>(mode)])}, down};
-            for (const TransferCeiling& copy : ceilings.transfers) {
-                const double time = down ? copy.download_ms : copy.upload_ms;
-                const auto bytes = static_cast<double>(copy.bytes);
-                if (copy.transfer == mode && time > 0 && bytes > 0) curve.points << QPointF(bytes, bytes / time / 1e6);
-            }
-            if (curve.points.size() > 2) curves.push_back(std::move(curve));
-        }
-    }
-    return curves;
-}
-
 }  // namespace
 
 double BarRow::length_ms() const {
@@ -307,12 +290,9 @@ std::vector<ChartData> charts_of(const Result& result) {
         std::erase_if(charts, [](const ChartData& chart) { return std::get<Bars>(chart.content).rows.empty(); });
         std::ranges::for_each(charts, keep_longest_rows);
     }
+    if (std::optional<ChartData> sweep = sweep_chart(result)) charts.insert(charts.begin(), std::move(*sweep));
     for (const Ceilings& ceilings : result.ceilings) {
-        std::vector<ChartCurve> curves = transfer_curves(ceilings);
-        if (curves.empty()) continue;
-        charts.push_back({ChartKind::transfers, to_qt(ceilings.device),
-                          "Transfers to and from " + to_qt(ceilings.device),
-                          "Bare copies by size and mode: uploads solid, downloads dashed.", std::move(curves)});
+        if (std::optional<ChartData> copies = transfers_chart(ceilings)) charts.push_back(std::move(*copies));
     }
     return charts;
 }

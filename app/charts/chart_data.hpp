@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QColor>
-#include <QList>
+#include <QMap>
 #include <QPointF>
 #include <QString>
 #include <optional>
@@ -59,14 +59,39 @@ struct Bars {
     bool timeline = false;
 };
 
+struct CurvePoint {
+    QPointF place;
+    QString details;
+};
+
 struct ChartCurve {
     Series series;
     bool dashed = false;
-    /// Bytes, and GB/s.
-    QList<QPointF> points;
+    std::vector<CurvePoint> points;
 };
 
-enum class ChartKind { steps, totals, timeline, cold, transfers };
+struct CurveAxis {
+    bool logarithmic = false;
+    QString (*tick_text)(double) = nullptr;
+};
+
+/// A line of text, and the place that it speaks of.
+struct CurveMark {
+    QString text;
+    QColor color;
+    std::optional<QPointF> place;
+};
+
+struct Curves {
+    std::vector<ChartCurve> lines;
+    CurveAxis x;
+    CurveAxis y;
+    /// In place of the axis's own.
+    QMap<double, QString> x_ticks;
+    std::vector<CurveMark> marks;
+};
+
+enum class ChartKind { sweep, steps, totals, timeline, cold, transfers };
 
 struct ChartData {
     ChartKind kind = ChartKind::steps;
@@ -74,7 +99,7 @@ struct ChartData {
     QString subject;
     QString title;
     QString caption;
-    std::variant<Bars, std::vector<ChartCurve>> content;
+    std::variant<Bars, Curves> content;
 };
 
 /// Every chart for which the Result has figures.

@@ -3,7 +3,8 @@
 #include <QStringList>
 #include <algorithm>
 #include <array>
-#include <cmath>
+
+#include "core/measure/runs.hpp"
 
 namespace pixelbench {
 
@@ -12,17 +13,11 @@ QString to_qt(std::string_view text) {
 }
 
 QString run_label(const Run& run) {
-    QStringList parts{to_qt(run.device), to_qt(name_of(run.schedule))};
-    const auto off_host = [](const StepResult& step) { return step.device != "cpu"; };
-    if (run.device != "cpu" || std::ranges::any_of(run.steps, off_host)) parts << to_qt(name_of(run.transfer));
-    if (!run.pool) parts << "no pool";
-    return parts.join(" · ");
+    return to_qt(run_name(run));
 }
 
 QString step_label(const StepResult& step) {
-    QStringList nodes;
-    for (const std::string& node : step.nodes) nodes << to_qt(node);
-    return nodes.join(" + ");
+    return to_qt(step_name(step));
 }
 
 QString device_name(const Result& result, const std::string& id) {
@@ -31,10 +26,7 @@ QString device_name(const Result& result, const std::string& id) {
 }
 
 QString number_text(double value) {
-    if (value == 0 || !std::isfinite(value)) return QString::number(value);
-    // Rounded first, so that 9.996 counts as 10.0.
-    const double rounded = QString::number(std::abs(value), 'g', 3).toDouble();
-    return QString::number(value, 'f', std::clamp(2 - static_cast<int>(std::floor(std::log10(rounded))), 0, 6));
+    return to_qt(figure_text(value));
 }
 
 QString milliseconds_text(double milliseconds) {

@@ -13,15 +13,13 @@ namespace pixelbench {
 
 QString to_qt(std::string_view text);
 
-/// "cuda:0 · resident · pinned"; a run that transfers nothing has no mode: "cpu · fused".
+/// As core/measure/runs.hpp words them.
 QString run_label(const Run& run);
-/// "gaussian", or "rgb2gray + gaussian" for fused nodes.
 QString step_label(const StepResult& step);
+QString number_text(double value);
 /// The name that the Result's machine gave to a device, or else its id.
 QString device_name(const Result& result, const std::string& id);
 
-/// Three significant digits and no exponent: "0.0512", "1.90", "1234".
-QString number_text(double value);
 /// "0.0512 ms".
 QString milliseconds_text(double milliseconds);
 /// In powers of 1000: "99.5 MB".

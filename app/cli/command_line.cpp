@@ -12,8 +12,11 @@
 #include <filesystem>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/repeat_command.hpp"
 #include "app/cli/run_command.hpp"
 #include "app/report/plain_text.hpp"
+#include "app/report/report.hpp"
+#include "app/report/thumbnails.hpp"
 #include "app/window/launch.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
@@ -30,24 +33,18 @@ struct Options {
     ReportRequest reports;
     Configuration configuration;
     BenchOptions bench;
+    BenchOptions sweep = sweep_options();
+    SweepAxis axis;
+    std::optional<double> fail_above;
     /// Comma lists, as often as they were given.
     std::vector<std::string> devices;
     std::vector<std::string> schedules;
     std::vector<std::string> transfers;
     std::vector<std::string> files;
     std::string name;
+    std::string second_name;
     Listing listing = Listing::text;
 };
-
-std::string shell_word(std::string_view word) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("%+,-./:=@_").find(letter) != std::string_view::npos;
-    };
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-    std::string quoted = "'";
-    for (const char letter : word) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-    return quoted + "'";
-}
 
 std::string version_text() {
 #ifdef PIXELBENCH_CUDA
@@ -89,8 +86,8 @@ std::vector<std::string> devices_of(const Options& options) {
     return devices;
 }
 
-BenchOptions bench_options_of(const Options& options) {
-    BenchOptions bench = options.bench;
+BenchOptions bench_options_of(const Options& options, BenchOptions bench) {
+    bench.auto_transfer = options.transfers.empty();
     bench.devices = devices_of(options);
     bench.streams = options.configuration.streams;
     bench.pool = options.configuration.pool;
@@ -106,7 +103,7 @@ BenchOptions bench_options_of(const Options& options) {
 }
 
 Configuration configuration_of(const Options& options) {
-    const BenchOptions lists = bench_options_of(options);
+    const BenchOptions lists = bench_options_of(options, {});
     if (lists.devices.size() > 1 || lists.transfers.size() > 1 || items_of(options.schedules).size() > 1) {
         throw UsageError("run takes one device, one schedule and one transfer mode; bench compares several");
     }
@@ -125,8 +122,8 @@ void add_repeatable(CLI::App& command, const std::string& name, std::vector<std:
 
 /// CLI11's own ranges let "nan" through, and read 010 as octal.
 template <class Number>
-void add_number(CLI::App& command, const std::string& name, const std::string& help, Number least, Number most,
-                const std::function<void(Number)>& take) {
+CLI::Option* add_number(CLI::App& command, const std::string& name, const std::string& help, Number least, Number most,
+                        const std::function<void(Number)>& take) {
     constexpr bool whole = std::is_integral_v<Number>;
     const auto read = [=](const std::string& text) {
         const auto number = parse_number(text);
@@ -136,7 +133,7 @@ void add_number(CLI::App& command, const std::string& name, const std::string& h
         }
         take(static_cast<Number>(*number));
     };
-    command.add_option_function<std::string>(name, read, help)->type_name(whole ? "N" : "SECONDS");
+    return command.add_option_function<std::string>(name, read, help)->type_name(whole ? "N" : "SECONDS");
 }
 
 void add_threads(CLI::App& command) {
@@ -144,8 +141,10 @@ void add_threads(CLI::App& command) {
 }
 
 void add_reports(CLI::App& command, Options& options) {
+    std::vector<std::string_view> endings;
+    for (const ReportForm& form : report_forms()) endings.push_back(form.ending);
     add_repeatable(command, "-o,--output", options.reports.paths, "REPORT",
-                   "A report to write: .html, .json or .trace.json (repeatable)");
+                   fmt::format("A report to write: {} (repeatable)", fmt::join(endings, ", ")));
 }
 
 void add_pipeline(CLI::App& command, PipelineRequest& request) {
@@ -157,16 +156,16 @@ void add_pipeline(CLI::App& command, PipelineRequest& request) {
     command.add_flag("--allow-custom", request.allow_custom, "Run the native code of a file's custom nodes");
 }
 
-/// What `run` and `bench` share.
+/// What `run`, `bench` and `sweep` share.
 CLI::App& add_pipeline_command(CLI::App& app, const std::string& name, const std::string& help, Options& options) {
     CLI::App& command = *app.add_subcommand(name, help);
     add_pipeline(command, options.pipeline);
-    const bool lists = name == "bench";
+    const bool lists = name != "run";
     const std::string type = lists ? "LIST" : "NAME";
     add_repeatable(command, "--device", options.devices, type,
                    fmt::format("cpu, cuda[:N], opencl[:N] or auto (default: {})", lists ? "every device" : "auto"));
     add_repeatable(command, "--schedule", options.schedules, type,
-                   fmt::format("roundtrip, resident or fused (default: {}fused)", lists ? "resident," : ""));
+                   fmt::format("roundtrip, resident or fused (default: {}fused)", name == "bench" ? "resident," : ""));
     add_repeatable(
         command, "--transfer", options.transfers, type,
         fmt::format("pageable, async, pinned (default), streams, zerocopy, unified{}", lists ? ", all" : ""));
@@ -194,12 +193,12 @@ void add_run(CLI::App& app, Options& options) {
     const auto limit = [&](const std::string& size) { options.configuration.memory_limit = parse_memory_limit(size); };
     command.add_option_function<std::string>("--memory-limit", limit, "Memory that each GPU may use, as 64M")
         ->type_name("SIZE");
-    command.callback([&] { run_command(options.pipeline, options.output, configuration_of(options)); });
+    command.callback(
+        [&] { run_command(options.pipeline, options.output, configuration_of(options), options.transfers.empty()); });
 }
 
-void add_bench(CLI::App& app, Options& options) {
-    CLI::App& command = add_pipeline_command(app, "bench", "Time transfer against compute, step by step", options);
-    BenchOptions& bench = options.bench;
+/// What `bench` and `sweep` share.
+void add_sampling(CLI::App& command, Options& options, BenchOptions& bench) {
     constexpr int most_runs = 100'000;
     constexpr double hour = 3600;
     add_reports(command, options);
@@ -214,7 +213,36 @@ void add_bench(CLI::App& app, Options& options) {
         fmt::format("Sampling time for a configuration that is not steady (default: {})", bench.time_limit_seconds), 0,
         hour, [&](double seconds) { bench.time_limit_seconds = seconds; });
     command.add_flag_callback("--no-ceilings", [&] { bench.ceilings = false; }, "Do not measure the devices' ceilings");
-    command.callback([&] { bench_command(options.pipeline, bench_options_of(options), options.reports); });
+    bench.thumbnail = thumbnail_text;
+    command.add_flag_callback("--no-thumbnails", [&] { bench.thumbnail = {}; }, "Keep the images out of the reports");
+}
+
+void add_measuring(CLI::App& app, Options& options) {
+    CLI::App& bench = add_pipeline_command(app, "bench", "Time transfer against compute, step by step", options);
+    add_sampling(bench, options, options.bench);
+    bench.callback(
+        [&] { bench_command(options.pipeline, bench_options_of(options, options.bench), {}, options.reports); });
+
+    CLI::App& sweep = add_pipeline_command(app, "sweep", "Find the size or value from which a GPU pays", options);
+    const auto over = [&](const std::string& text) { options.axis = parse_sweep_axis(text); };
+    sweep.add_option_function<std::string>("--over", over, "size (default), size=WxH,WxH or NODE.PARAM=A,B,C")
+        ->type_name("AXIS");
+    add_sampling(sweep, options, options.sweep);
+    sweep.callback([&] {
+        bench_command(options.pipeline, bench_options_of(options, options.sweep), options.axis, options.reports);
+    });
+}
+
+void add_compare(CLI::App& app, Options& options) {
+    CLI::App& compare = *app.add_subcommand("compare", "Hold two saved Results against each other, step by step");
+    compare.add_option("OLD", options.name, "A Result's .json file")->required()->type_name("");
+    compare.add_option("NEW", options.second_name, "Another")->required()->type_name("");
+    add_number<double>(compare, "--fail-above", "Exit with 1 if a total or compute time has grown by more", 0, 1e6,
+                       [&](double percent) { options.fail_above = percent; })
+        ->type_name("PERCENT")
+        ->transform(
+            [](const std::string& text) { return text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)); });
+    compare.callback([&] { compare_command(options.name, options.second_name, options.fail_above); });
 }
 
 void add_subcommands(CLI::App& app, Options& options) {
@@ -231,7 +259,7 @@ void add_subcommands(CLI::App& app, Options& options) {
     ops.callback([&] { ops_command(options.name, options.listing); });
 
     add_run(app, options);
-    add_bench(app, options);
+    add_measuring(app, options);
 
     CLI::App& verify = *app.add_subcommand("verify", "Hold every device to the CPU, node by node");
     add_pipeline(verify, options.pipeline);
@@ -249,6 +277,8 @@ void add_subcommands(CLI::App& app, Options& options) {
     report.add_option("RESULT", options.name, "A Result's .json file")->required()->type_name("");
     add_reports(report, options);
     report.callback([&] { report_command(options.name, options.reports); });
+
+    add_compare(app, options);
 }
 
 /// A mistyped subcommand would otherwise be taken for a file to open in the window.

@@ -11,14 +11,15 @@
 #include "app/cli/console.hpp"
 #include "app/cli/operation_help.hpp"
 #include "app/image_files.hpp"
+#include "app/report/comparison_table.hpp"
 #include "app/report/plain_text.hpp"
 #include "app/report/report.hpp"
 #include "app/report/verification_table.hpp"
 #include "app/standard_engine.hpp"
+#include "core/measure/findings/findings.hpp"
 #include "core/measure/probe.hpp"
 #include "core/measure/result_file.hpp"
 #include "core/stopwatch.hpp"
-#include "core/text.hpp"
 
 namespace pixelbench {
 namespace {
@@ -74,14 +75,6 @@ void deliver(Result result, const ReportRequest& reports) {
     print(plain_text(result));
 }
 
-/// The format in which a result would be saved beside this input. Noise has no file to be read or written.
-std::string encoding_for(const std::string& source) {
-    if (is_noise(source)) return {};
-    const std::string ending = lower_case(fs::path(source).extension().string());
-    if (ending == ".pgm" || ending == ".ppm") return ".pnm";
-    return std::ranges::count(writable_endings(), ending) > 0 ? ending : ".png";
-}
-
 }  // namespace
 
 void devices_command(Listing listing) {
@@ -110,10 +103,12 @@ void ops_command(const std::string& name, Listing listing) {
     }
 }
 
-void bench_command(const PipelineRequest& request, BenchOptions options, const ReportRequest& reports) {
+void bench_command(const PipelineRequest& request, BenchOptions options, const std::optional<SweepAxis>& axis,
+                   const ReportRequest& reports) {
     Engine engine = make_engine();
     const Assignment assignment = plan_assignment(request, engine.catalogue);
     check_reports(reports, assignment.files);
+    if (axis) check_sweep_axis(*axis, assignment.pipeline, engine.catalogue);
     std::vector<BenchInput> inputs;
     for (const std::string& id : assignment.pipeline.ids_of(input_operation)) {
         const std::string& source = assignment.sources.at(id);
@@ -126,7 +121,8 @@ void bench_command(const PipelineRequest& request, BenchOptions options, const R
                           .decode_ms = is_noise(source) ? 0 : decoding.elapsed_ms()});
     }
     deliver(with_progress([&](const Progress& progress) {
-                return benchmark(engine, assignment.pipeline, inputs, options, progress);
+                return axis ? sweep(engine, assignment.pipeline, inputs, *axis, options, progress)
+                            : benchmark(engine, assignment.pipeline, inputs, options, progress);
             }),
             reports);
 }
@@ -138,9 +134,7 @@ void verify_command(const PipelineRequest& request, const std::vector<std::strin
     for (const auto& [id, source] : assignment.sources) sources.emplace(id, load_and_tell(source).image);
     const Verification verification = with_progress(
         [&](const Progress& progress) { return verify(engine, assignment.pipeline, sources, devices, progress); });
-    const Table table = verification_table(verification);
-    const std::string text = plain_text(table);
-    print(text.empty() ? table.title + '\n' : text.substr(0, text.size() - 1));
+    print(verification_table(verification));
     if (verification.failures() > 0) throw Error("the devices do not agree within the declared tolerances");
 }
 
@@ -152,9 +146,26 @@ void probe_command(const std::vector<std::string>& devices, const ReportRequest&
 
 void report_command(const std::string& result_file, const ReportRequest& reports) {
     check_reports(reports, {result_file});
-    const Result result = read_result(result_file);
+    const Result result = with_findings(read_result(result_file));
     if (reports.paths.empty()) print(plain_text(result));
     write_reports(reports, result);
+}
+
+void compare_command(const std::string& old_file, const std::string& new_file, std::optional<double> fail_above) {
+    const Result old_result = read_result(old_file);
+    const Comparison comparison = compare(old_result, read_result(new_file));
+    print(comparison_table(comparison));
+    if (!fail_above) return;
+    if (comparison.changes.empty()) throw Error("nothing could be compared, so the check cannot hold");
+    int regressions = 0;
+    for (const Change& change : comparison.changes) {
+        if (!change.regressed(*fail_above)) continue;
+        ++regressions;
+        spdlog::error("{}: {} has grown by {:.1f}%", printable(change.configuration),
+                      change.step.empty() ? "the total" : printable(change.step) + "'s compute",
+                      100 * (change.ratio() - 1));
+    }
+    if (regressions > 0) throw Error(fmt::format("the new Result is slower by more than {}%", *fail_above));
 }
 
 }  // namespace pixelbench

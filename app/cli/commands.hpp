@@ -1,10 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "app/cli/request.hpp"
-#include "core/measure/benchmark.hpp"
+#include "core/measure/sweep.hpp"
 
 // The subcommands. Each prints its results on stdout and its messages through the log, and throws Error.
 
@@ -23,7 +24,9 @@ struct ReportRequest {
     std::string command;
 };
 
-void bench_command(const PipelineRequest& request, BenchOptions options, const ReportRequest& reports);
+/// With an `axis`, a sweep.
+void bench_command(const PipelineRequest& request, BenchOptions options, const std::optional<SweepAxis>& axis,
+                   const ReportRequest& reports);
 
 /// Prints its table also when a device disagrees.
 void verify_command(const PipelineRequest& request, const std::vector<std::string>& devices);
@@ -32,5 +35,8 @@ void probe_command(const std::vector<std::string>& devices, const ReportRequest&
 
 /// With no reports to write, it prints the Result's tables.
 void report_command(const std::string& result_file, const ReportRequest& reports);
+
+/// Prints its table also when a time has grown by more than `fail_above` percent.
+void compare_command(const std::string& old_file, const std::string& new_file, std::optional<double> fail_above);
 
 }  // namespace pixelbench

@@ -18,6 +18,11 @@ void print(const std::string& text) {
     }
 }
 
+void print(const Table& table) {
+    const std::string text = plain_text(table);
+    print(text.empty() ? table.title + '\n' : text.substr(0, text.size() - 1));
+}
+
 ImageFile load_and_tell(const std::string& source) {
     ImageFile file = load_image(source);
     for (const std::string& note : file.notes) spdlog::warn("{}: {}", printable(source), note);

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "app/report/tables.hpp"
 #include "core/image/image_file.hpp"
 #include "core/progress.hpp"
 
@@ -11,6 +12,8 @@ namespace pixelbench {
 
 /// Throws Error if stdout is closed or full.
 void print(const std::string& text);
+/// Its title at least.
+void print(const Table& table);
 
 /// As load_image, with the file's notes logged.
 ImageFile load_and_tell(const std::string& source);

@@ -40,7 +40,7 @@ Batch batch_for(const Assignment& assignment, const Configuration& configuration
 }
 
 void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& output,
-             const Configuration& configuration) {
+             const Configuration& configuration, BatchTools tools) {
     Batch batch = batch_for(assignment, configuration);
     batch.items = {{assignment.sources.at(batch.input_node), plan_outputs(output, assignment)}};
     if (names_a_folder(output)) make_folder(output.output);
@@ -49,15 +49,13 @@ void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& 
     check_outputs(paths, assignment.files);
     narrow_batch(batch, output.shard, output.skip_existing);
 
-    BatchTools tools = standard_batch_tools();
     tools.on_note = warn;
     const BatchSummary summary = run_batch(engine, batch, tools);
     if (!summary.failures.empty()) std::rethrow_exception(summary.failures.front().error);
 }
 
-BatchSummary run_watched(Engine& engine, const Batch& batch) {
+BatchSummary run_watched(Engine& engine, const Batch& batch, BatchTools tools) {
     const ProgressLine line;
-    BatchTools tools = standard_batch_tools();
     tools.on_note = [&](const std::string& note) {
         line.wipe();
         warn(note);
@@ -76,16 +74,14 @@ BatchSummary run_watched(Engine& engine, const Batch& batch) {
 }
 
 void run_many(Engine& engine, const Assignment& assignment, const std::vector<std::string>& inputs,
-              const OutputRequest& output, const Configuration& configuration) {
+              const OutputRequest& output, const Configuration& configuration, const BatchTools& tools) {
     Batch batch = batch_for(assignment, configuration);
     const BatchFiles files{inputs, plan_folders(output, assignment), output.format, assignment.files};
     std::ranges::for_each(list_batch(batch, files), warn);
     narrow_batch(batch, output.shard, output.skip_existing);
 
-    const BatchSummary summary = run_watched(engine, batch);
-    const Table table = batch_table(summary);
-    const std::string text = plain_text(table);
-    print(text.empty() ? table.title + '\n' : text.substr(0, text.size() - 1));
+    const BatchSummary summary = run_watched(engine, batch, tools);
+    print(batch_table(summary));
     if (summary.left > 0) spdlog::error("interrupted; the same command with --skip-existing does the rest");
     // So that a script that runs batch after batch stops too.
     if (caught_signal != 0) std::raise(caught_signal);
@@ -95,16 +91,17 @@ void run_many(Engine& engine, const Assignment& assignment, const std::vector<st
 
 }  // namespace
 
-void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration) {
+void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
+                 bool choose_transfer) {
     Engine engine = make_engine();
     // The first INPUT stands for all: they go to the same node.
     PipelineRequest first = request;
     first.inputs.resize(std::min<std::size_t>(first.inputs.size(), 1));
     const Assignment assignment = plan_assignment(first, engine.catalogue);
     if (request.inputs.size() > 1 || std::ranges::any_of(request.inputs, is_folder)) {
-        run_many(engine, assignment, request.inputs, output, configuration);
+        run_many(engine, assignment, request.inputs, output, configuration, standard_batch_tools(choose_transfer));
     } else {
-        run_one(engine, assignment, output, configuration);
+        run_one(engine, assignment, output, configuration, standard_batch_tools(choose_transfer));
     }
 }
 

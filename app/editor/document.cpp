@@ -106,8 +106,14 @@ void Document::set_parameter(const std::string& id, const std::string& name, con
     });
 }
 
-void Document::set_device(const std::string& device) {
-    push("Change device", {pipeline(), device});
+Document::State Document::configured(const Advice& settings) const {
+    return {pipeline(), settings.device.value_or(state_.device), settings.schedule.value_or(state_.schedule),
+            settings.transfer.value_or(state_.transfer)};
+}
+
+void Document::configure(const Advice& settings) {
+    push(settings.device ? "Change device" : "Change settings", configured(settings));
+    emit settings_chosen(settings);
 }
 
 const Node* Document::current() const {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "app/editor/graph_edits.hpp"
+#include "core/measure/result.hpp"
 
 namespace pixelbench {
 
@@ -19,6 +20,8 @@ public:
     [[nodiscard]] const Pipeline& pipeline() const { return state_.pipeline; }
     /// For the nodes that name none.
     [[nodiscard]] const std::string& device() const { return state_.device; }
+    /// That device, with the schedule and transfer mode that a batch takes and the canvas shows.
+    [[nodiscard]] Configuration configuration() const { return {state_.device, state_.schedule, state_.transfer}; }
     /// Empty until it is saved.
     [[nodiscard]] const QString& path() const { return path_; }
     /// The name of its file, preset or Result.
@@ -37,7 +40,9 @@ public:
     /// One step to undo. If `change` throws an Error, nothing changes and `refused` is emitted. Returns whether not.
     bool edit(const QString& text, const std::function<void(Pipeline&)>& change);
     void set_parameter(const std::string& id, const std::string& name, const Value& value);
-    void set_device(const std::string& device);
+    void configure(const Advice& settings);
+    /// Whether that would change nothing.
+    [[nodiscard]] bool is_configured(const Advice& settings) const { return configured(settings) == state_; }
     /// The edits between these two, such as those of one slider drag, are undone together.
     void begin_gesture() { gesture_ = ++gestures_; }
     void end_gesture() { gesture_ = -1; }
@@ -51,6 +56,8 @@ signals:
     void changed();
     /// Emitted before `changed` when another pipeline takes this one's place.
     void replaced();
+    /// Follows `changed` when `configure` has been called.
+    void settings_chosen(const pixelbench::Advice& settings);
     void selection_changed();
     void refused(const QString& reason);
 
@@ -58,11 +65,14 @@ private:
     struct State {
         Pipeline pipeline;
         std::string device = "cpu";
+        Schedule schedule = Schedule::fused;
+        Transfer transfer = Transfer::pinned;
 
         bool operator==(const State&) const = default;
     };
     class Step;
 
+    [[nodiscard]] State configured(const Advice& settings) const;
     void push(const QString& text, State state);
     void restore(const State& state);
 

@@ -11,6 +11,7 @@
 #include "app/image_files.hpp"
 #include "app/viewer/pixels.hpp"
 #include "core/execute/plan.hpp"
+#include "core/measure/placement.hpp"
 #include "core/stopwatch.hpp"
 
 namespace pixelbench {
@@ -95,18 +96,27 @@ public:
 
     /// Of the nodes that `describe_nodes` found to work.
     void plan_steps() const {
-        Formats sources;
+        Images sources;
         NodeIds ends;
         for (const SoundNode& sound : analysis_.nodes) {
             const auto described = preview_.nodes.find(sound.node->id);
             if (described == preview_.nodes.end() || !described->second.format) continue;
-            if (sound.inputs.empty()) sources[sound.node->id] = sound.format;
+            if (sound.inputs.empty()) sources[sound.node->id] = owner_.load(source_of(*sound.node)).file.image;
             for (const int input : sound.inputs) ends.erase(analysis_.nodes[input].node->id);
             ends.insert(sound.node->id);
         }
         if (ends.empty()) return;
-        const Plan plan =
-            make_plan(owner_.engine_, request_.pipeline, sources, {request_.device}, {ends.begin(), ends.end()});
+        const Workload workload{request_.pipeline, sources, {ends.begin(), ends.end()}};
+        Configuration chosen{request_.device, request_.schedule};
+        try {
+            chosen = place(owner_.engine_, workload, chosen, {}, progress_);
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const Error& error) {
+            preview_.warnings.push_back(std::string("auto could not measure, and keeps to the CPU: ") + error.what());
+        }
+        owner_.placement_ = chosen.placement;
+        const Plan plan = make_plan(owner_.engine_, request_.pipeline, formats_of(sources), chosen, workload.wanted);
         for (const Step& step : plan.steps) preview_.planned.push_back({step.nodes, step.device});
     }
 
@@ -186,8 +196,10 @@ private:
         }
         alone.nodes.push_back(node);
         try {
-            const Outcome outcome = run_pipeline(owner_.engine_, alone, sources, {request_.device, Schedule::resident},
-                                                 {node.id}, {progress_.stop});
+            const Outcome outcome = run_pipeline(
+                owner_.engine_, alone, sources,
+                {.device = request_.device, .schedule = Schedule::resident, .placement = owner_.placement_}, {node.id},
+                {progress_.stop});
             preview_.computed.push_back(node.id);
             preview_.warnings.insert(preview_.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
             const Image image = outcome.images.at(node.id);
@@ -240,6 +252,8 @@ void Previewer::update(const PreviewRequest& request, const Progress& progress,
 
     pass.complete_thumbnails();
     pass.describe_nodes();
+    // `auto` may have to measure first, and the thumbnails should not wait for that.
+    if (request.device == "auto") publish(preview);
     pass.plan_steps();
     preview.complete = true;
     publish(std::move(preview));

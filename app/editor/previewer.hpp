@@ -32,6 +32,8 @@ struct PreviewRequest {
     ViewReference reference;
     /// Nodes that must not run, and why.
     std::map<std::string, std::string> barred;
+    /// Of the plan that is shown. Previews themselves run node by node.
+    Schedule schedule = Schedule::fused;
 
     bool operator==(const PreviewRequest&) const = default;
 };
@@ -108,6 +110,8 @@ private:
     std::size_t cached_bytes_ = 0;
     std::map<Key, Entry> entries_;
     std::vector<Key> inputs_;
+    /// What `auto` last chose, which the next preview follows until it has chosen again.
+    std::map<std::string, std::string> placement_;
     std::uint64_t clock_ = 0;
     std::uint64_t updates_ = 0;
 };

@@ -9,9 +9,13 @@
 #include <algorithm>
 
 #include "app/charts/labels.hpp"
+#include "app/cli/repeat_command.hpp"
 #include "app/image_files.hpp"
+#include "app/report/thumbnails.hpp"
 #include "core/image/codecs.hpp"
+#include "core/measure/findings/findings.hpp"
 #include "core/measure/probe.hpp"
+#include "core/measure/runs.hpp"
 
 namespace pixelbench {
 namespace {
@@ -52,6 +56,7 @@ Workbench::Workbench(Engine engine) : engine_(std::move(engine)), previewer_(eng
     connect(&document_, &Document::refused, this, tell_error);
     connect(&document_, &Document::changed, this, &Workbench::on_document_changed);
     connect(&document_, &Document::selection_changed, this, &Workbench::request_preview);
+    connect(&document_, &Document::settings_chosen, this, &Workbench::show_configured_run);
     connect(&document_, &Document::replaced, this, [this] { show_run(-1); });
 }
 
@@ -162,6 +167,16 @@ void Workbench::on_document_changed() {
     request_preview();
 }
 
+void Workbench::show_configured_run(const Advice& chosen) {
+    if (!result_ || stale_ || (!chosen.schedule && !chosen.transfer)) return;
+    const Configuration now = document_.configuration();
+    const auto found = std::ranges::find_if(result_->runs, [&](const Run& run) {
+        const bool any_mode = now.device == "auto" || !transfers(run);
+        return run.device == now.device && run.schedule == now.schedule && (any_mode || run.transfer == now.transfer);
+    });
+    show_run(found == result_->runs.end() ? -1 : static_cast<int>(found - result_->runs.begin()));
+}
+
 std::string Workbench::viewed_node() const {
     const Pipeline& pipeline = document_.pipeline();
     if (pipeline.find(pinned_view_)) return pinned_view_;
@@ -173,6 +188,7 @@ std::string Workbench::viewed_node() const {
 
 void Workbench::request_preview() {
     PreviewRequest request{without_layout(document_.pipeline()), document_.device(), viewed_node(), reference_};
+    request.schedule = document_.configuration().schedule;
     if (!reference_.device.empty()) request.reference.node = request.viewed;
     for (const Node& node : request.pipeline.nodes) {
         if (!untrusted_code(node).empty())
@@ -236,28 +252,34 @@ void Workbench::measure(const QString& title, std::function<Worker::Continuation
     emit measuring_changed();
 }
 
-void Workbench::run_benchmark(const BenchOptions& options, int threads) {
-    measure("Benchmarking", [this, options, threads, pipeline = document_.pipeline(), barred = request_.barred](
-                                Engine& engine, const Progress& progress) {
-        if (!barred.empty()) throw NodeError(barred.begin()->first, barred.begin()->second);
-        check(pipeline, engine.catalogue);
-        std::vector<BenchInput> inputs;
-        for (const std::string& id : pipeline.ids_of(input_operation)) {
-            const std::string source = source_of(*pipeline.find(id));
-            if (source.empty()) throw NodeError(id, "it has no image");
-            const Previewer::Source loaded = previewer_.load(source);
-            inputs.push_back(
-                {id, QFileInfo(to_qt(source)).fileName().toStdString(), loaded.file.image, loaded.decode_ms});
-        }
-        limit_cpu_threads(threads);
-        const auto unlimit = qScopeGuard([] { limit_cpu_threads(0); });
-        auto result = std::make_shared<Result>(benchmark(engine, pipeline, inputs, options, progress));
-        return [this, result, pipeline] {
-            spdlog::info("Measured {} configurations", result->runs.size());
-            measured_here_ = true;
-            set_result(std::move(*result), pipeline);
-        };
-    });
+void Workbench::run_benchmark(BenchOptions options, int threads, const std::optional<SweepAxis>& axis) {
+    options.thumbnail = thumbnail_text;
+    const std::string file = document_.modified() ? "" : document_.path().toStdString();
+    measure(axis ? "Sweeping" : "Benchmarking",
+            [this, options, threads, axis, file, pipeline = document_.pipeline(), barred = request_.barred](
+                Engine& engine, const Progress& progress) mutable {
+                if (!barred.empty()) throw NodeError(barred.begin()->first, barred.begin()->second);
+                check(pipeline, engine.catalogue);
+                std::vector<BenchInput> inputs;
+                for (const std::string& id : pipeline.ids_of(input_operation)) {
+                    const std::string source = source_of(*pipeline.find(id));
+                    if (source.empty()) throw NodeError(id, "it has no image");
+                    if (options.encode_as.empty()) options.encode_as = encoding_for(source);
+                    const Previewer::Source loaded = previewer_.load(source);
+                    inputs.push_back({id, QFileInfo(to_qt(source)).fileName().toStdString(), loaded.file.image,
+                                      is_noise(source) ? 0 : loaded.decode_ms});
+                }
+                limit_cpu_threads(threads);
+                const auto unlimit = qScopeGuard([] { limit_cpu_threads(0); });
+                auto result = std::make_shared<Result>(axis ? sweep(engine, pipeline, inputs, *axis, options, progress)
+                                                            : benchmark(engine, pipeline, inputs, options, progress));
+                result->command = repeat_command(pipeline, file, options, threads, axis ? &*axis : nullptr);
+                return [this, result, pipeline] {
+                    spdlog::info("Measured {} configurations", result->runs.size());
+                    measured_here_ = true;
+                    set_result(std::move(*result), pipeline);
+                };
+            });
 }
 
 void Workbench::run_probe() {
@@ -289,7 +311,7 @@ void Workbench::open_result(Result result, const QString& title) {
         document_.reset(std::move(pipeline), title);
     }
     measured_here_ = false;
-    set_result(std::move(result), document_.pipeline());
+    set_result(with_findings(std::move(result)), document_.pipeline());
 }
 
 void Workbench::set_result(Result result, const Pipeline& measured) {

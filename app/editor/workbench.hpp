@@ -8,7 +8,7 @@
 #include "app/editor/document.hpp"
 #include "app/editor/previewer.hpp"
 #include "app/editor/worker.hpp"
-#include "core/measure/benchmark.hpp"
+#include "core/measure/sweep.hpp"
 
 namespace pixelbench {
 
@@ -63,8 +63,8 @@ public:
     /// Empty until they are discovered.
     [[nodiscard]] const Machine& machine() const { return machine_; }
 
-    /// `threads` limits the CPU; 0 for every core.
-    void run_benchmark(const BenchOptions& options, int threads);
+    /// `threads` limits the CPU; 0 for every core. With an `axis` it is a sweep.
+    void run_benchmark(BenchOptions options, int threads, const std::optional<SweepAxis>& axis = {});
     void run_probe();
     [[nodiscard]] bool measuring() const { return measuring_; }
     /// Puts its pipeline on the canvas. The sample photo stands in for inputs that are not on this machine.
@@ -92,6 +92,7 @@ signals:
 
 private:
     void on_document_changed();
+    void show_configured_run(const Advice& chosen);
     [[nodiscard]] std::string viewed_node() const;
     void request_preview();
     void show_preview(Preview preview);

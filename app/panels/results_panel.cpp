@@ -10,14 +10,16 @@
 #include <algorithm>
 
 #include "app/charts/labels.hpp"
+#include "app/panels/findings_list.hpp"
 #include "app/panels/step_table.hpp"
+#include "app/report/tables.hpp"
 #include "app/style/widgets.hpp"
 
 namespace pixelbench {
 namespace {
 
 /// By ChartKind, and then the table.
-constexpr std::array view_names{"Steps", "Whole run", "Timeline", "Cold start", "Transfers", "Table"};
+constexpr std::array view_names{"Sweep", "Steps", "Whole run", "Timeline", "Cold start", "Transfers", "Table"};
 constexpr int table_view = view_names.size() - 1;
 
 /// What was measured, and on what: the GPUs if there are any, and else the CPU.
@@ -42,20 +44,9 @@ QString provenance_of(const Result& result) {
 }  // namespace
 
 QStringList warnings_of(const Result& result) {
-    std::vector<std::pair<std::string, QStringList>> runs_by_warning;
-    for (const Run& run : result.runs) {
-        for (const std::string& warning : run.warnings) {
-            auto known = std::ranges::find(runs_by_warning, warning, &std::pair<std::string, QStringList>::first);
-            if (known == runs_by_warning.end()) known = runs_by_warning.insert(known, {warning, {}});
-            known->second << run_label(run);
-        }
-    }
     QStringList warnings;
-    for (const auto& [warning, runs] : runs_by_warning) {
-        const QString which =
-            runs.size() > 2 ? QString("%1 of %2 runs").arg(runs.size()).arg(result.runs.size()) : runs.join(", ");
-        warnings << to_qt(warning) + (runs.size() < std::ssize(result.runs) ? "  (" + which + ")" : "");
-    }
+    for (const auto& [text, runs] : warnings_by_run(result))
+        warnings << to_qt(runs.empty() ? text : text + "  (" + runs + ")");
     for (const Unsupported& missing : result.unsupported) {
         warnings << QString("Not measured on %1 with %2: %3")
                         .arg(to_qt(missing.device), to_qt(name_of(missing.transfer)), to_qt(missing.reason));
@@ -137,7 +128,7 @@ void ResultsPanel::follow_result() {
             if (view == table_view ? result.runs.empty() : !has_chart) continue;
             const int tab = tabs_->addTab(view_names[view]);
             tabs_->setTabData(tab, view);
-            if (former == view) tabs_->setCurrentIndex(tab);
+            if (former == view && !result.sweep) tabs_->setCurrentIndex(tab);
         }
     }
     rebuild_page();
@@ -173,7 +164,7 @@ void ResultsPanel::rebuild_page() {
         layout->addLayout(inset);
         return label;
     };
-    for (const Finding& finding : workbench_.result()->findings) add_text(to_qt(finding.text), nullptr);
+    if (!workbench_.result()->findings.empty()) layout->addWidget(new FindingsList(workbench_, all_findings_));
 
     const int view = tabs_->tabData(tabs_->currentIndex()).toInt();
     if (view == table_view) {
@@ -198,7 +189,7 @@ const ChartData& ResultsPanel::pick_chart(ChartKind kind) {
     for (const ChartData& chart : charts_) {
         if (chart.kind == kind && !chart.subject.isEmpty()) subjects.emplaceBack(chart.subject, chart.subject);
     }
-    logarithmic_->setVisible(subjects.isEmpty());
+    logarithmic_->setVisible(subjects.isEmpty() && kind != ChartKind::sweep);
     if (!subjects.isEmpty()) {
         const int run = workbench_.shown_run();
         const bool unchosen = subject_->count() == 0 && run >= 0;

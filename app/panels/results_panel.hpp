@@ -40,6 +40,7 @@ private:
     QAction* benchmark_;
     std::vector<ChartData> charts_;
     QStringList warnings_;
+    bool all_findings_ = false;
     QTabBar* tabs_;
     QWidget* header_;
     QLabel* headline_;

@@ -7,6 +7,7 @@
 
 #include "app/charts/chart_data.hpp"
 #include "app/charts/labels.hpp"
+#include "app/report/csv.hpp"
 #include "core/measure/throughput.hpp"
 
 namespace pixelbench {
@@ -57,12 +58,6 @@ private:
     }
 };
 
-/// A name that begins like a formula stays text in a spreadsheet.
-QString spreadsheet_cell(const QString& text) {
-    const QString cell = text.simplified();
-    return !cell.isEmpty() && QString("=+-@\"").contains(cell.front()) ? "'" + cell : cell;
-}
-
 }  // namespace
 
 StepTable::StepTable(const Result& result) {
@@ -108,7 +103,8 @@ bool StepTable::event(QEvent* event) {
         const QTreeWidgetItem* item = row < 0 ? headerItem() : topLevelItem(row);
         if (row >= 0 && !item->isSelected()) continue;
         QStringList cells;
-        for (int column = 0; column < columnCount(); ++column) cells << spreadsheet_cell(item->text(column));
+        for (int column = 0; column < columnCount(); ++column)
+            cells << to_qt(spreadsheet_text(item->text(column).simplified().toStdString()));
         text += cells.join('\t') + '\n';
     }
     QGuiApplication::clipboard()->setText(text);

@@ -51,14 +51,19 @@ std::string plain_text(const Table& table) {
 std::string plain_text(const Result& result) {
     std::string text;
     for (const InputInfo& input : result.inputs) text += printable(input.node + ": " + describe(input)) + '\n';
-    for (const Finding& finding : result.findings) text += printable(finding.text) + '\n';
-    if (!result.runs.empty() && !result.ceilings.empty()) text += fmt::format("{}\n", rates_legend);
     if (!text.empty()) text += '\n';
-    for (const Run& run : result.runs) text += plain_text(steps_table(result, run));
-    if (result.runs.empty()) {
+    for (const Finding& finding : result.findings) text += printable(describe(finding)) + '\n';
+    if (!result.findings.empty()) text += '\n';
+    if (result.sweep) {
+        text += plain_text(sweep_table(result));
+    } else if (result.runs.empty()) {
         for (const Table& table : ceiling_tables(result)) text += plain_text(table);
+    } else {
+        if (!result.ceilings.empty()) text += fmt::format("{}\n\n", rates_legend);
+        for (const Run& run : result.runs) text += plain_text(steps_table(result, run));
+        text += plain_text(cold_table(result)) + plain_text(totals_table(result));
     }
-    text += plain_text(cold_table(result)) + plain_text(totals_table(result)) + plain_text(unsupported_table(result));
+    text += plain_text(unsupported_table(result));
     if (!text.empty()) text.pop_back();
     return text;
 }

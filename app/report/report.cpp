@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "app/report/csv.hpp"
 #include "app/report/html.hpp"
+#include "app/report/markdown.hpp"
+#include "app/report/pdf.hpp"
 #include "app/report/trace.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -14,6 +17,9 @@ namespace pixelbench {
 const std::vector<ReportForm>& report_forms() {
     static const std::vector<ReportForm> forms{
         {.ending = ".html", .name = "Web page", .draws = true, .render = html_text},
+        {.ending = ".pdf", .name = "PDF", .draws = true, .render = pdf_bytes},
+        {.ending = ".md", .name = "Markdown", .render = markdown_text},
+        {.ending = ".csv", .name = "Table", .render = csv_text},
         {.ending = ".json", .name = "Result", .render = result_text},
         {.ending = ".trace.json", .name = "Perfetto trace", .render = trace_text},
     };

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "app/charts/labels.hpp"
+#include "core/measure/break_even.hpp"
+#include "core/measure/runs.hpp"
 #include "core/measure/throughput.hpp"
 
 namespace pixelbench {
@@ -13,21 +16,13 @@ namespace {
 const std::string nothing = "-";
 const std::string inside_kernel = "in kernel";
 
-std::string figure(double value) {
-    return number_text(value).toStdString();
-}
-
 std::string size_of(std::uint64_t bytes) {
     return bytes == 0 ? nothing : bytes_text(bytes).toStdString();
 }
 
-std::string label_of(const Run& run) {
-    return run_label(run).toStdString();
-}
-
 /// What was not paid, or not measured, is a dash.
 std::string cost(std::optional<double> milliseconds) {
-    return milliseconds.value_or(0) == 0 ? nothing : figure(*milliseconds);
+    return milliseconds.value_or(0) == 0 ? nothing : figure_text(*milliseconds);
 }
 
 std::string transfer_cost(std::optional<double> milliseconds) {
@@ -44,35 +39,19 @@ std::string rate(const std::optional<Throughput>& throughput) {
 
 }  // namespace
 
-const Run* fastest_run(const Result& result) {
-    const auto fastest = std::ranges::min_element(result.runs, {}, [](const Run& run) { return run.total_ms.median; });
-    return fastest == result.runs.end() ? nullptr : &*fastest;
-}
-
-std::optional<double> phase_total(const Run& run, Phase phase) {
-    double total = 0;
-    for (const StepResult& step : run.steps) {
-        std::optional<double> median = step.compute_ms.median;
-        if (phase != Phase::compute) median = median_of(phase == Phase::upload ? step.upload_ms : step.download_ms);
-        if (!median) return std::nullopt;
-        total += *median;
-    }
-    return total;
-}
-
 Table totals_table(const Result& result) {
     Table table{.title = "Warm runs, host to host (medians, ms)",
                 .headings = {"configuration", "total", "±", "vs best", "upload", "compute", "download", "allocation",
                              "overhead", "samples"}};
-    const Run* fastest = fastest_run(result);
+    const Run* fastest = fastest_run(result.runs);
     for (const Run& run : result.runs) {
         const double best = fastest->total_ms.median;
         table.rows.push_back(
-            {label_of(run), figure(run.total_ms.median), cost(median_uncertainty(run.total_ms.samples)),
+            {run_name(run), figure_text(run.total_ms.median), cost(median_uncertainty(run.total_ms.samples)),
              best > 0 ? fmt::format("{:.2f}x", run.total_ms.median / best) : nothing,
              transfer_cost(phase_total(run, Phase::upload)), cost(phase_total(run, Phase::compute)),
              transfer_cost(phase_total(run, Phase::download)), cost(run.allocate_ms.median + run.release_ms.median),
-             figure(run.overhead_ms.median), std::to_string(run.total_ms.samples.size())});
+             figure_text(run.overhead_ms.median), std::to_string(run.total_ms.samples.size())});
     }
     if (std::ranges::count(result.runs, Transfer::streams, &Run::transfer) > 0) {
         table.notes.emplace_back("With streams the phases overlap, so they can add up to more than the total.");
@@ -81,14 +60,14 @@ Table totals_table(const Result& result) {
 }
 
 Table steps_table(const Result& result, const Run& run) {
-    Table table{.title = label_of(run),
+    Table table{.title = run_name(run),
                 .headings = {"step", "device", "upload ms", "compute ms", "download ms", "upload rate", "compute rate",
                              "download rate"},
                 .first_figure = 2,
                 .warnings = run.warnings};
     for (const StepResult& step : run.steps) {
-        table.rows.push_back({step_label(step).toStdString(), step.device, transfer_cost(median_of(step.upload_ms)),
-                              figure(step.compute_ms.median), transfer_cost(median_of(step.download_ms)),
+        table.rows.push_back({step_name(step), step.device, transfer_cost(median_of(step.upload_ms)),
+                              figure_text(step.compute_ms.median), transfer_cost(median_of(step.download_ms)),
                               rate(upload_throughput(result, run, step)), rate(compute_throughput(result, step)),
                               rate(download_throughput(result, run, step))});
     }
@@ -100,10 +79,37 @@ Table cold_table(const Result& result) {
                 .headings = {"configuration", "start-up", "compile", "allocate", "first run", "decode", "staging",
                              "encode", "peak host", "peak device"}};
     for (const Run& run : result.runs) {
-        table.rows.push_back({label_of(run), cost(run.cold.init_ms), cost(run.cold.compile_ms),
+        table.rows.push_back({run_name(run), cost(run.cold.init_ms), cost(run.cold.compile_ms),
                               cost(run.cold.allocate_ms), cost(run.cold.first_run_ms), cost(run.decode_ms),
                               cost(run.staging_ms), cost(run.encode_ms), size_of(run.peak_host_bytes),
                               size_of(run.peak_device_bytes)});
+    }
+    return table;
+}
+
+Table sweep_table(const Result& result) {
+    if (!result.sweep) return {};
+    Table table{
+        .title = fmt::format("Over {}: each device's fastest configuration (medians, ms)", result.sweep->over),
+        .headings = {result.sweep->over, "configuration", "total", "±", "compute", "staging", "speed-up", "pays after"},
+        .first_figure = 2,
+        .notes = {"“Pays after” counts the images that repay the device's start-up, staging included."},
+        .warnings = result.sweep->warnings};
+    for (const SweepPoint& point : result.sweep->points) {
+        const Run* cpu = fastest_on(point.runs, "cpu");
+        for (const Run* run : fastest_by_device(point.runs)) {
+            const bool rivals = cpu != nullptr && run != cpu && run->total_ms.median > 0;
+            std::string payback = nothing;
+            if (rivals && run->device != "auto") {
+                const std::optional<double> images = payback_images(result, *run, *cpu, true);
+                payback = images ? fmt::format("{:.0f}", *images) : "never";
+            }
+            table.rows.push_back(
+                {point.label, run_name(*run), figure_text(run->total_ms.median),
+                 cost(median_uncertainty(run->total_ms.samples)), cost(phase_total(*run, Phase::compute)),
+                 transfers(*run) ? cost(run->staging_ms) : nothing,
+                 rivals ? fmt::format("{:.2f}x", cpu->total_ms.median / run->total_ms.median) : nothing, payback});
+        }
     }
     return table;
 }
@@ -135,11 +141,34 @@ std::vector<Table> ceiling_tables(const Result& result) {
                                    cost(copy.download_ms), cost(giga_rate(copy.bytes, copy.download_ms))});
         }
         if (const auto& times = device.allocation) {
-            buffers.rows.push_back({device.device, figure(times->first_create_ms), figure(times->first_release_ms),
-                                    figure(times->again_create_ms), figure(times->again_release_ms)});
+            buffers.rows.push_back({device.device, figure_text(times->first_create_ms),
+                                    figure_text(times->first_release_ms), figure_text(times->again_create_ms),
+                                    figure_text(times->again_release_ms)});
         }
     }
     return {rates, copies, buffers};
+}
+
+std::vector<RunsWarned> warnings_by_run(const Result& result) {
+    std::vector<std::string> order;
+    std::map<std::string, std::vector<std::string>> runs_by_warning;
+    for (const Run& run : result.runs) {
+        for (const std::string& warning : run.warnings) {
+            if (!runs_by_warning.contains(warning)) order.push_back(warning);
+            runs_by_warning[warning].push_back(run_name(run));
+        }
+    }
+    std::vector<RunsWarned> warnings;
+    for (const std::string& warning : order) {
+        const std::vector<std::string>& runs = runs_by_warning[warning];
+        const std::string which = runs.size() > 3 ? fmt::format("{} of {} runs", runs.size(), result.runs.size())
+                                                  : fmt::to_string(fmt::join(runs, "; "));
+        warnings.push_back({warning, runs.size() < result.runs.size() ? which : ""});
+    }
+    for (const std::string& warning : result.sweep ? result.sweep->warnings : std::vector<std::string>()) {
+        warnings.push_back({warning});
+    }
+    return warnings;
 }
 
 Table device_table(const DeviceInfo& device) {
@@ -160,6 +189,18 @@ Table device_table(const DeviceInfo& device) {
 
 std::string describe(const InputInfo& input) {
     return fmt::format("{}, {}", input.name, describe(input.format));
+}
+
+std::string describe(const Advice& advice) {
+    std::vector<std::string> options;
+    if (advice.device) options.push_back("--device " + *advice.device);
+    if (advice.schedule) options.push_back(fmt::format("--schedule {}", name_of(*advice.schedule)));
+    if (advice.transfer) options.push_back(fmt::format("--transfer {}", name_of(*advice.transfer)));
+    return fmt::to_string(fmt::join(options, " "));
+}
+
+std::string describe(const Finding& finding) {
+    return finding.advice ? fmt::format("{} [{}]", finding.text, describe(*finding.advice)) : finding.text;
 }
 
 std::string describe(const Node& node) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,10 +30,21 @@ inline constexpr std::string_view rates_legend =
 Table steps_table(const Result& result, const Run& run);
 /// A row a run: what is paid once, and memory.
 Table cold_table(const Result& result);
+/// A row for each device at each point; none if the Result is no sweep.
+Table sweep_table(const Result& result);
 Table unsupported_table(const Result& result);
 
 /// Rates, bare copies and allocation, as far as they were measured. Some may have no rows.
 std::vector<Table> ceiling_tables(const Result& result);
+
+struct RunsWarned {
+    std::string text;
+    /// Which runs it concerns; empty for all.
+    std::string runs;
+};
+
+/// Each warning once, in the order in which they first come, and then the sweep's.
+std::vector<RunsWarned> warnings_by_run(const Result& result);
 
 Table device_table(const DeviceInfo& device);
 
@@ -42,11 +52,9 @@ Table device_table(const DeviceInfo& device);
 std::string describe(const InputInfo& input);
 /// As "gaussian size=5 device=cuda".
 std::string describe(const Node& node);
-
-/// The run with the least median total; null if there is none.
-const Run* fastest_run(const Result& result);
-
-/// The medians of one phase, added over a run's steps; absent if that cannot be told from compute.
-std::optional<double> phase_total(const Run& run, Phase phase);
+/// As "--device cuda:0 --transfer streams".
+std::string describe(const Advice& advice);
+/// Its text, and its advice in brackets.
+std::string describe(const Finding& finding);
 
 }  // namespace pixelbench

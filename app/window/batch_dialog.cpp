@@ -34,7 +34,7 @@ constexpr int bar_steps = 1000;
 
 /// The canvas's pipeline as it stands, with no items yet. Throws UsageError.
 Batch batch_of(Workbench& workbench, const std::string& input_node) {
-    Batch batch{workbench.document().pipeline(), {.device = workbench.document().device()}, input_node};
+    Batch batch{workbench.document().pipeline(), workbench.document().configuration(), input_node};
     check(batch.pipeline, workbench.catalogue());
     for (const Node& node : batch.pipeline.nodes) {
         if (!workbench.untrusted_code(node).empty()) throw NodeError(node.id, "its code is not allowed yet");

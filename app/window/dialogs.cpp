@@ -51,7 +51,7 @@ public:
         add_number("CPU threads", settings.threads, 0, QThread::idealThreadCount())->setSpecialValueText("all");
 
         QComboBox* encoding = narrow_combo("The file format whose encoding is timed", 8);
-        Choices endings{{"not timed", ""}};
+        Choices endings{{"as the input", ""}};
         for (const std::string& ending : image_endings()) {
             if (ending != ".bmp") endings.emplaceBack(to_qt(ending), to_qt(ending));
         }
@@ -60,6 +60,7 @@ public:
         connect(encoding, &QComboBox::activated, this,
                 [this, encoding] { settings.options.encode_as = encoding->currentData().toString().toStdString(); });
         form_->addRow("Encoding", encoding);
+        add_switch("Let auto pick its own transfer mode", options.auto_transfer);
         add_switch("Keep buffers in a pool between runs", options.pool);
         add_switch("Measure the devices' ceilings", options.ceilings);
 
@@ -175,6 +176,19 @@ QImage picture_of(Engine& engine, const Pipeline& preset, const Progress& progre
 }
 
 }  // namespace
+
+void BenchSettings::include(const Advice& settings, const Machine& machine) {
+    const auto add = [](auto& list, const auto& item) {
+        if (item && std::ranges::count(list, *item) == 0) list.push_back(*item);
+    };
+    add(options.schedules, settings.schedule);
+    add(options.transfers, settings.transfer);
+    // An empty list stands for every device, but not for `auto`.
+    if (options.devices.empty() && settings.device == "auto") {
+        for (const DeviceInfo& device : machine.devices) options.devices.push_back(device.id);
+    }
+    if (!options.devices.empty()) add(options.devices, settings.device);
+}
 
 std::optional<BenchSettings> ask_bench_settings(QWidget* parent, const Machine& machine, const BenchSettings& current) {
     BenchDialog dialog(parent, machine, current);

@@ -13,6 +13,9 @@ struct BenchSettings {
     BenchOptions options;
     /// 0 for every core.
     int threads = 0;
+
+    /// So that the next benchmark measures these settings too.
+    void include(const Advice& settings, const Machine& machine);
 };
 
 /// Asks for all that `pixelbench bench` takes. Absent if the user cancels.

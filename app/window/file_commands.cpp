@@ -18,6 +18,7 @@
 #include "app/image_files.hpp"
 #include "app/presets.hpp"
 #include "app/report/report.hpp"
+#include "app/window/compare_dialog.hpp"
 #include "core/files.hpp"
 #include "core/graph/pipeline_file.hpp"
 #include "core/measure/result_file.hpp"
@@ -245,6 +246,23 @@ void FileCommands::export_report() {
         // On this thread, since its charts are widgets.
         write_report(path.toStdString(), *result);
         workbench_.tell(Severity::note, "Exported " + path);
+    });
+}
+
+void FileCommands::ask_and_compare() {
+    const auto ask = [this](const char* title) {
+        return QFileDialog::getOpenFileName(&window_, title, last_folder(), "Results (*.json);;All files (*)");
+    };
+    const std::shared_ptr<const Result> shown = workbench_.result();
+    const QString old_path = ask("The old Result");
+    const QString new_path = shown || old_path.isEmpty() ? QString() : ask("The new Result");
+    if (old_path.isEmpty() || (!shown && new_path.isEmpty())) return;
+    workbench_.worker().submit("Comparing", [this, shown, old_path, new_path](const Progress&) {
+        const Result old_result = read_result(old_path.toStdString());
+        return [=, this, comparison = compare(old_result, shown ? *shown : read_result(new_path.toStdString()))] {
+            show_comparison(&window_, comparison, QFileInfo(old_path).fileName(),
+                            shown ? "the Result in the window" : QFileInfo(new_path).fileName());
+        };
     });
 }
 

@@ -34,6 +34,8 @@ public:
     bool may_discard();
     void save_viewed_image();
     void export_report();
+    /// A saved Result against the one that is shown, or if there is none, against a second saved one.
+    void ask_and_compare();
 
     void list_recent(QMenu& menu);
 

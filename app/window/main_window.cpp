@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QCloseEvent>
-#include <QComboBox>
 #include <QDir>
 #include <QDockWidget>
 #include <QHBoxLayout>
@@ -27,7 +26,9 @@
 #include "app/style/widgets.hpp"
 #include "app/viewer/viewer_panel.hpp"
 #include "app/window/batch_dialog.hpp"
+#include "app/window/run_settings.hpp"
 #include "app/window/status_widgets.hpp"
+#include "app/window/sweep_dialog.hpp"
 #include "app/window/verify_dialog.hpp"
 #include "core/version.hpp"
 
@@ -45,6 +46,7 @@ MainWindow::MainWindow(Workbench& workbench)
     actions_.paste = command("&Paste", {}, {QKeySequence::Paste}, [this] { paste(); });
     actions_.benchmark = command("&Benchmark", "play", {{"F5"}, {"Ctrl+B"}},
                                  [this] { workbench_.run_benchmark(bench_.options, bench_.threads); });
+    actions_.sweep = command("&Sweep…", "sweep", {{"F7"}}, [this] { ask_and_sweep(); });
     actions_.probe = command("&Probe the devices", "chart", {}, [this] { workbench_.run_probe(); });
     actions_.probe->setToolTip("Measure each device's ceilings: transfers, memory, arithmetic, launch and allocation");
     add_panels();
@@ -69,7 +71,7 @@ MainWindow::MainWindow(Workbench& workbench)
         if (severity == Workbench::Severity::note) statusBar()->showMessage(text, 8000);
     });
     connect(&workbench, &Workbench::measuring_changed, this, [this] {
-        for (QAction* action : {actions_.benchmark, actions_.options, actions_.probe}) {
+        for (QAction* action : {actions_.benchmark, actions_.options, actions_.sweep, actions_.probe}) {
             action->setEnabled(!workbench_.measuring());
         }
     });
@@ -78,6 +80,8 @@ MainWindow::MainWindow(Workbench& workbench)
         docks_.results->show();
         docks_.results->raise();
     });
+    connect(&workbench.document(), &Document::settings_chosen, this,
+            [this](const Advice& chosen) { bench_.include(chosen, workbench_.machine()); });
     connect(&workbench, &Workbench::probed, this, [this] { results_->show_view(ChartKind::transfers); });
 }
 
@@ -278,7 +282,8 @@ void MainWindow::add_pipeline_menu() {
                           command("&Reload images", {}, {{"Ctrl+R"}}, [this] { workbench_.refresh(); })});
     menuBar()
         ->addMenu("&Measure")
-        ->addActions({actions_.benchmark, actions_.options,
+        ->addActions({actions_.benchmark, actions_.options, actions_.sweep,
+                      command("&Compare with a saved Result…", {}, {{"F8"}}, [this] { files_.ask_and_compare(); }),
                       command("&Verify the devices", {}, {{"F6"}}, [this] { verify_and_show(this, workbench_); }),
                       actions_.probe, job_status_->cancel_action()});
 }
@@ -317,19 +322,7 @@ void MainWindow::add_toolbar() {
     for (QAction* action : {actions_.undo, actions_.redo}) bar->addWidget(tool_button(action));
     bar->addSeparator();
 
-    QComboBox* device = narrow_combo("The device for nodes that name none", 24);
-    auto* label = new QLabel("Run on ");
-    label->setProperty("role", "faint");
-    bar->addWidget(label);
-    bar->addWidget(device);
-    Document& document = workbench_.document();
-    const auto list_devices = [this, device, &document] {
-        set_choices(device, device_choices(workbench_.machine(), document.device()), to_qt(document.device()));
-    };
-    connect(&workbench_, &Workbench::devices_changed, this, list_devices);
-    connect(&document, &Document::changed, this, list_devices);
-    connect(device, &QComboBox::activated, this,
-            [device, &document] { document.set_device(device->currentData().toString().toStdString()); });
+    bar->addWidget(new RunSettings(workbench_));
 
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -337,9 +330,19 @@ void MainWindow::add_toolbar() {
     QToolButton* benchmark = tool_button(actions_.benchmark, true);
     benchmark->setProperty("role", "primary");
     bar->addWidget(benchmark);
-    for (QAction* action : {actions_.options, actions_.export_report}) bar->addWidget(tool_button(action, true));
+    for (QAction* action : {actions_.options, actions_.sweep, actions_.export_report})
+        bar->addWidget(tool_button(action, true));
     bar->addSeparator();
     bar->addWidget(tool_button(actions_.dark));
+}
+
+void MainWindow::ask_and_sweep() {
+    const std::optional<SweepAxis> axis = ask_sweep_axis(this, workbench_);
+    if (!axis) return;
+    BenchOptions options = bench_.options;
+    options.schedules = {workbench_.document().configuration().schedule};
+    options.time_limit_seconds = std::min(options.time_limit_seconds, sweep_options().time_limit_seconds);
+    workbench_.run_benchmark(options, bench_.threads, axis);
 }
 
 void MainWindow::paste() {

@@ -44,6 +44,7 @@ private:
     void add_toolbar();
     QAction* command(const QString& text, const QString& icon_name, const QList<QKeySequence>& shortcuts,
                      const std::function<void()>& work);
+    void ask_and_sweep();
     void paste();
     void set_dark(bool dark);
 
@@ -78,6 +79,7 @@ private:
         QAction* paste;
         QAction* benchmark;
         QAction* options;
+        QAction* sweep;
         QAction* probe;
         QAction* dark;
     } actions_{};

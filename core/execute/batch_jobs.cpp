@@ -13,7 +13,7 @@ constexpr std::size_t most_jobs = 16;
 }  // namespace
 
 BatchPlan plan_as_configured(Engine& engine, const BatchQuestion& question, const Progress& /*progress*/) {
-    return {make_plan(engine, question.pipeline, question.sources, question.configuration, question.wanted),
+    return {make_plan(engine, question.pipeline, formats_of(question.sources), question.configuration, question.wanted),
             question.configuration};
 }
 
@@ -41,7 +41,7 @@ Outcome BatchJobs::run(const Images& sources, const std::vector<std::string>& wa
         entries_.erase(known);
     } else {
         if (entries_.size() == most_jobs) forget_all();
-        BatchPlan planned = planner_(engine_, {pipeline_, formats, configuration_, wanted, files_left}, progress);
+        BatchPlan planned = planner_(engine_, {pipeline_, sources, configuration_, wanted, files_left}, progress);
         job = std::make_unique<Job>(engine_.devices, std::move(planned.plan), std::move(planned.configuration));
         outcome.warnings = job->script().warnings;
         for (const Step& step : job->plan().steps) times_.devices.insert(step.device);

@@ -17,7 +17,7 @@ class Job;
 /// What a batch asks when it meets a format for which it has no job.
 struct BatchQuestion {
     const Pipeline& pipeline;
-    Formats sources;
+    const Images& sources;
     Configuration configuration;
     std::vector<std::string> wanted;
     /// The files that are still to be processed, this one included.

@@ -10,7 +10,9 @@
 #include "core/graph/code.hpp"
 #include "core/image/image_file.hpp"
 #include "core/measure/ceilings.hpp"
+#include "core/measure/findings/findings.hpp"
 #include "core/measure/machine.hpp"
+#include "core/measure/placement.hpp"
 #include "core/measure/trial.hpp"
 #include "core/measure/verify.hpp"
 
@@ -32,6 +34,8 @@ std::vector<Configuration> list_configurations(Engine& engine, const Pipeline& p
         const std::string id = name == "auto" ? name : engine.devices.at(name).info().id;
         if (std::ranges::find(devices, id) == devices.end()) devices.push_back(id);
     }
+    // Last, or the kernels that it compiles while it chooses would be missing from the others' cold starts.
+    if (std::erase(devices, "auto") > 0) devices.emplace_back("auto");
     const bool placed_on_gpu = std::ranges::any_of(pipeline.nodes, [&](const Node& node) {
         return node.device.starts_with("cuda") || node.device.starts_with("opencl") || code_of(node, engine.catalogue);
     });
@@ -42,6 +46,7 @@ std::vector<Configuration> list_configurations(Engine& engine, const Pipeline& p
                 configurations.push_back({device, schedule, transfer, options.streams, options.pool});
                 // With no GPU involved, the transfer modes are all the same.
                 if (device == "cpu" && !placed_on_gpu) break;
+                if (device == "auto" && options.auto_transfer) break;
             }
         }
     }
@@ -61,6 +66,7 @@ public:
             sources_[input.node] = input.image;
             decode_ms_ += input.decode_ms;
             result_.inputs.push_back({input.node, input.name, input.image.format()});
+            if (options.thumbnail) result_.thumbnails.push_back({input.node, options.thumbnail(input.image)});
         }
     }
 
@@ -72,6 +78,7 @@ public:
         if (options_.ceilings) measure_ceilings();
         result_.machine = describe_machine(engine_.devices, used_);
         if (options_.devices.empty()) result_.machine.unavailable = engine_.devices.unavailable();
+        result_.findings = findings_of(result_);
         return std::move(result_);
     }
 
@@ -94,10 +101,17 @@ private:
                                    [](const auto& use) { return use.second > use.first->info().memory_bytes / 3; });
     }
 
-    void admit(const Configuration& configuration) {
+    void admit(Configuration configuration) {
         report("preparing " + label(configuration));
+        const auto add_trial = [&] {
+            trials_.emplace_back(engine_, make_plan(engine_, result_.pipeline, formats_of(sources_), configuration),
+                                 sources_, configuration, options_);
+        };
         try {
-            trials_.emplace_back(engine_, result_.pipeline, sources_, configuration, options_);
+            configuration = place(engine_, {result_.pipeline, sources_}, configuration,
+                                  {.choose_transfer = options_.auto_transfer, .emulated_devices = true},
+                                  {progress_.stop, [this](double, const std::string& activity) { report(activity); }});
+            add_trial();
         } catch (const UnsupportedTransfer& error) {
             const auto same = [&](const Unsupported& known) {
                 return known.device == configuration.device && known.transfer == configuration.transfer;
@@ -110,7 +124,7 @@ private:
         if (trials_.size() > 1 && crowded()) {
             trials_.pop_back();
             sample_together();
-            trials_.emplace_back(engine_, result_.pipeline, sources_, configuration, options_);
+            add_trial();
         }
         Trial& trial = trials_.back();
         trial.start(progress_);
@@ -133,6 +147,7 @@ private:
                 const Stopwatch watch;
                 if (!options_.encode_as.empty()) encode_image(expected_[id], options_.encode_as);
                 encode_ms_ += options_.encode_as.empty() ? 0 : watch.elapsed_ms();
+                if (options_.thumbnail) result_.thumbnails.push_back({id, options_.thumbnail(image)});
                 continue;
             }
             const Difference found = difference(expected_[id], image);

@@ -10,7 +10,6 @@ constexpr int fewest_samples = 10;
 /// A handful of samples can agree by chance, so steadiness counts only from here.
 constexpr int fewest_steady_samples = 20;
 constexpr int most_samples = 1000;
-constexpr int samples_per_turn = 5;
 
 std::vector<StepResult> describe_steps(const Job& job, Transfer transfer) {
     const Plan& plan = job.plan();
@@ -39,7 +38,7 @@ std::vector<StepResult> describe_steps(const Job& job, Transfer transfer) {
 
 }  // namespace
 
-Trial::Trial(Engine& engine, const Pipeline& pipeline, const Images& sources, const Configuration& configuration,
+Trial::Trial(Engine& engine, Plan plan, const Images& sources, const Configuration& configuration,
              const BenchOptions& options)
     : sources_(sources),
       options_(options),
@@ -47,7 +46,6 @@ Trial::Trial(Engine& engine, const Pipeline& pipeline, const Images& sources, co
            .schedule = configuration.schedule,
            .transfer = configuration.transfer,
            .pool = configuration.pool} {
-    Plan plan = make_plan(engine, pipeline, formats_of(sources), configuration);
     for (const Step& step : plan.steps) engine.devices.at(step.device).open();
     const Stopwatch watch;
     job_ = std::make_unique<Job>(engine.devices, std::move(plan), configuration);
@@ -77,11 +75,11 @@ void Trial::start(const Progress& progress) {
     for (int i = 0; i < options_.warmup; ++i) job_->run(Job::Mode::measured, progress);
 }
 
-void Trial::sample(const Progress& progress) {
+void Trial::sample(const Progress& progress, int count) {
     const Stopwatch watch;
     // Other configurations have run meanwhile, and an idle GPU or bus takes a moment to return to speed.
     if (options_.warmup > 0 && run_.cold.first_run_ms < 1000) job_->run(Job::Mode::measured, progress);
-    for (int i = 0; i < samples_per_turn && (options_.iterations == 0 || completion() < 1); ++i) {
+    for (int i = 0; i < count && (options_.iterations == 0 || completion() < 1); ++i) {
         for (const Stopwatch pause; pause.elapsed_ms() < 1000 * options_.cooldown_seconds;) {
             progress.throw_if_cancelled();
             std::this_thread::sleep_for(std::chrono::milliseconds(5));

@@ -10,16 +10,16 @@ namespace pixelbench {
 /// One configuration while it is being measured.
 class Trial {
 public:
-    /// Plans and compiles.
-    Trial(Engine& engine, const Pipeline& pipeline, const Images& sources, const Configuration& configuration,
+    /// Compiles.
+    Trial(Engine& engine, Plan plan, const Images& sources, const Configuration& configuration,
           const BenchOptions& options);
 
     [[nodiscard]] const Job& job() const { return *job_; }
 
     /// Allocates, stages the input, runs once from cold and warms up.
     void start(const Progress& progress);
-    /// Takes a few samples in a row.
-    void sample(const Progress& progress);
+    /// Takes that many samples in a row, or those that are left of a fixed number.
+    void sample(const Progress& progress, int count = 5);
     /// From 0 to 1, at which no more samples are needed.
     [[nodiscard]] double completion() const;
 

@@ -101,7 +101,7 @@ TEST(Batch, PlansOnceForEachFormatAndRunsWhatThePlannerChose) {
     files.format_of = [](int number) { return Format{number == 3 || number == 5 ? 20 : 40, 30, 3}; };
     std::vector<std::pair<int, std::size_t>> asked;
     files.tools.planner = [&](Engine& engine, BatchQuestion question, const Progress& progress) {
-        asked.emplace_back(question.sources.at("in").width, question.files_left);
+        asked.emplace_back(question.sources.at("in").format().width, question.files_left);
         question.configuration.device = "opencl";
         BatchPlan planned = plan_as_configured(engine, question, progress);
         planned.plan.warnings = {"placed elsewhere"};
@@ -145,7 +145,7 @@ TEST(Batch, DecodesComputesAndEncodesAtTheSameTime) {
         if (number == 1) wait([&] { first_computed = true, ++arrived; }, [&] { return arrived == 4; });
     };
     files.tools.planner = [&](Engine& engine, const BatchQuestion& question, const Progress& progress) {
-        if (question.sources.at("in").width == 20) meet();
+        if (question.sources.at("in").format().width == 20) meet();
         return plan_as_configured(engine, question, progress);
     };
     EXPECT_EQ(files.run().done, 5U);

@@ -114,10 +114,11 @@ void measure(const QString& photo) {
     bench.step_slider("threshold", "level", steps);
     bench.step_slider("gaussian", "sigma", steps);
     bench.step_slider("gaussian", "size", 13);
-    bench.watch_loop("compiling for OpenCL", [](Workbench& workbench) { workbench.document().set_device("opencl:0"); });
+    bench.watch_loop("compiling for OpenCL",
+                     [](Workbench& workbench) { workbench.document().configure({"opencl:0"}); });
     bench.watch_loop("benchmarking every device", [](Workbench& workbench) { workbench.run_benchmark({}, 0); });
     bench.watch_loop("loading 100 megapixels", [](Workbench& workbench) {
-        workbench.document().set_device("cpu");
+        workbench.document().configure({"cpu"});
         workbench.use_image("noise:12288x8192");
     });
     bench.move_view();

@@ -75,7 +75,7 @@ TEST(Charts, AreRenderedForWhatAResultHolds) {
     for (const std::uint64_t bytes : {1'000, 1'000'000, 100'000'000}) {
         probed.ceilings[0].transfers.push_back({Transfer::pinned, bytes, 2, 4});
     }
-    EXPECT_EQ(std::get<std::vector<ChartCurve>>(charts_of(probed).at(0).content).at(1).points.back(), QPointF(1e8, 25));
+    EXPECT_EQ(std::get<Curves>(charts_of(probed).at(0).content).lines.at(1).points.back().place, QPointF(1e8, 25));
     EXPECT_EQ(render_figures(probed, 600, 1).size(), 1);
 }
 

@@ -1,0 +1,81 @@
+#include "app/charts/curves.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/charts/labels.hpp"
+#include "core/measure/break_even.hpp"
+#include "core/measure/runs.hpp"
+#include "core/measure/throughput.hpp"
+
+namespace pixelbench {
+namespace {
+
+/// Okabe and Ito's.
+constexpr std::array<QRgb, all_transfers.size()> palette{0xD55E00, 0xCC79A7, 0x0072B2, 0x56B4E9, 0x009E73, 0xE69F00};
+constexpr std::array<QRgb, 6> device_palette{0xD55E00, 0x009E73, 0x56B4E9, 0xCC79A7, 0xE69F00, 0x0072B2};
+
+/// More would run into each other.
+constexpr std::size_t most_ticks = 9;
+
+}  // namespace
+
+std::optional<ChartData> sweep_chart(const Result& result) {
+    if (!result.sweep) return std::nullopt;
+    const Sweep& sweep = *result.sweep;
+    const bool numeric =
+        std::ranges::all_of(sweep.points, [](const SweepPoint& point) { return point.value.has_value(); });
+    Curves curves{.x = {is_logarithmic(sweep), number_text},
+                  .y = {true, [](double tick) { return QString::number(tick, 'g', 6) + " ms"; }}};
+    const auto line_of = [&](const std::string& device) -> ChartCurve& {
+        const auto known =
+            std::ranges::find(curves.lines, to_qt(device), [](const ChartCurve& line) { return line.series.name; });
+        if (known != curves.lines.end()) return *known;
+        const QColor color(device_palette[curves.lines.size() % device_palette.size()]);
+        return curves.lines.emplace_back(ChartCurve{{to_qt(device), color}, device == "auto"});
+    };
+    for (std::size_t index = 0; index < sweep.points.size(); ++index) {
+        const SweepPoint& point = sweep.points[index];
+        const double x = numeric ? *point.value : static_cast<double>(index);
+        if (index % divide_up(sweep.points.size(), most_ticks) == 0) curves.x_ticks[x] = to_qt(point.label).left(24);
+        for (const Run* run : fastest_by_device(point.runs)) {
+            const double total = run->total_ms.median;
+            const QString details = to_qt(point.label) + ", " + run_label(*run) + ": " + milliseconds_text(total);
+            if (total > 0) line_of(run->device).points.push_back({{x, total}, details});
+        }
+    }
+    if (curves.lines.empty()) return std::nullopt;
+    for (const BreakEven& found : break_evens(sweep)) {
+        CurveMark mark{to_qt(found.device) + ": break-even ", line_of(found.device).series.color};
+        mark.text +=
+            found.crossover ? "at " + to_qt(describe_value(sweep, found.crossover->value)) : "none in this range";
+        if (found.crossover) mark.place = QPointF(found.crossover->value, found.crossover->total_ms);
+        curves.marks.push_back(mark);
+    }
+    return ChartData{ChartKind::sweep, "", "Time over " + to_qt(sweep.over),
+                     "The median of each device's fastest configuration, warm, from host to host.", std::move(curves)};
+}
+
+std::optional<ChartData> transfers_chart(const Ceilings& ceilings) {
+    Curves curves{.x = {true, [](double tick) { return bytes_text(static_cast<std::uint64_t>(std::llround(tick))); }},
+                  .y = {false, [](double tick) { return QString::number(tick) + " GB/s"; }}};
+    for (const Transfer mode : all_transfers) {
+        for (const bool down : {false, true}) {
+            const QString name = to_qt(name_of(mode)) + (down ? " down" : " up");
+            ChartCurve curve{{name, QColor(palette[static_cast<int>(mode)])}, down};
+            for (const TransferCeiling& copy : ceilings.transfers) {
+                const double rate = giga_rate(copy.bytes, down ? copy.download_ms : copy.upload_ms);
+                if (copy.transfer != mode || rate <= 0) continue;
+                curve.points.push_back({QPointF(copy.bytes, rate),
+                                        name + ", " + bytes_text(copy.bytes) + ": " + QString::number(rate) + " GB/s"});
+            }
+            if (curve.points.size() > 2) curves.lines.push_back(std::move(curve));
+        }
+    }
+    if (curves.lines.empty()) return std::nullopt;
+    return ChartData{ChartKind::transfers, to_qt(ceilings.device), "Transfers to and from " + to_qt(ceilings.device),
+                     "Bare copies by size and mode: uploads solid, downloads dashed.", std::move(curves)};
+}
+
+}  // namespace pixelbench

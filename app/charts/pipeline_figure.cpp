@@ -1,0 +1,143 @@
+#include "app/charts/pipeline_figure.hpp"
+
+#include <QPainter>
+#include <QPainterPath>
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "app/charts/labels.hpp"
+#include "app/editor/graph_edits.hpp"
+#include "app/report/tables.hpp"
+#include "app/style/theme.hpp"
+#include "core/measure/runs.hpp"
+
+namespace pixelbench {
+namespace {
+
+constexpr std::size_t most_nodes = 60;
+/// A longer pipeline goes on in a further band below.
+constexpr int least_pitch = 150;
+constexpr double box_height = 62;
+constexpr double gap_across = 30;
+constexpr double gap_down = 14;
+constexpr double gap_between_bands = 22;
+constexpr double margin = 16;
+
+struct Box {
+    QRectF rect;
+    int band = 0;
+    /// Null for an input, an output and a bypassed node.
+    const StepResult* step = nullptr;
+
+    [[nodiscard]] std::string device() const { return step != nullptr ? step->device : "cpu"; }
+};
+
+std::map<std::string, Box> lay_out(Pipeline pipeline, int width) {
+    tidy(pipeline);
+    const auto cell_of = [](const Node& node) {
+        return QPoint(static_cast<int>(std::lround((*node.position)[0] / column_pitch)),
+                      static_cast<int>(std::lround((*node.position)[1] / row_pitch)));
+    };
+    QSize cells(1, 1);
+    for (const Node& node : pipeline.nodes) cells = cells.expandedTo({cell_of(node).x() + 1, cell_of(node).y() + 1});
+    const int columns = divide_up(cells.width(), divide_up(cells.width(), width / least_pitch));
+    const double pitch = std::min((width - 2 * margin + gap_across) / columns, 220.0);
+    const double left = (width - pitch * columns + gap_across) / 2;
+    std::map<std::string, Box> boxes;
+    for (const Node& node : pipeline.nodes) {
+        const QPoint cell = cell_of(node);
+        const int band = cell.x() / columns;
+        const double top = 2 + (band * cells.height() + cell.y()) * (box_height + gap_down) + band * gap_between_bands;
+        boxes[node.id] = {{left + cell.x() % columns * pitch, top, pitch - gap_across, box_height}, band};
+    }
+    return boxes;
+}
+
+void draw_wire(QPainter& painter, const Box& from, const Box& to) {
+    const QPointF start(from.rect.right(), from.rect.center().y());
+    const QPointF end(to.rect.left(), to.rect.center().y());
+    QPainterPath path(start);
+    if (from.band == to.band) {
+        path.cubicTo(start + QPointF(gap_across / 2, 0), end - QPointF(gap_across / 2, 0), end);
+    } else {
+        const double between = to.rect.top() - (gap_down + gap_between_bands) / 2;
+        const double out = start.x() + margin / 2;
+        const double in = end.x() - margin * 0.8;
+        path.addPolygon(QPolygonF({start, {out, start.y()}, {out, between}, {in, between}, {in, end.y()}, end}));
+    }
+    QPen pen(light_theme().faint, 1.6);
+    if (from.step != nullptr && from.step == to.step) {
+        pen = QPen(light_theme().accent, 4, Qt::SolidLine, Qt::FlatCap);
+    } else if (from.device() != to.device()) {
+        pen = QPen(phase_color(to.device() == "cpu" ? Phase::download : Phase::upload), 3, Qt::CustomDashLine,
+                   Qt::FlatCap);
+        pen.setDashPattern({1.6, 0.9});
+    }
+    painter.strokePath(path, pen);
+}
+
+void draw_box(QPainter& painter, const Box& box, const QStringList& lines) {
+    const Theme& colors = light_theme();
+    const bool off_host = box.device() != "cpu";
+    painter.setPen(QPen(off_host ? colors.accent : colors.faint, 1));
+    painter.setBrush(off_host ? with_alpha(colors.accent, 22) : colors.window);
+    painter.drawRoundedRect(box.rect, 7, 7);
+    for (int index = 0; index < lines.size(); ++index) {
+        painter.setFont(sized_font(index == 0 ? 13 : 11, index == 0));
+        painter.setPen(index == 0 ? colors.text : colors.faint);
+        const QRectF line(box.rect.left() + 8, box.rect.top() + 5 + 17 * index, box.rect.width() - 14, 18);
+        painter.drawText(
+            line, Qt::AlignVCenter,
+            QFontMetricsF(painter.font()).elidedText(lines[index].simplified(), Qt::ElideRight, line.width()));
+    }
+}
+
+}  // namespace
+
+std::optional<Figure> pipeline_figure(const Result& result, int width, double pixel_ratio) {
+    const Pipeline& pipeline = result.pipeline;
+    if (pipeline.nodes.empty() || pipeline.nodes.size() > most_nodes) return std::nullopt;
+    std::map<std::string, Box> boxes = lay_out(pipeline, width);
+    const Run* run = fastest_run(result.runs);
+    for (std::size_t index = 0; run != nullptr && index < run->steps.size(); ++index) {
+        for (const std::string& id : run->steps[index].nodes) {
+            if (boxes.contains(id)) boxes[id].step = &run->steps[index];
+        }
+    }
+    double height = 0;
+    for (const auto& [id, box] : boxes) height = std::max(height, box.rect.bottom() + 6);
+
+    QImage image((QSizeF(width, height) * pixel_ratio).toSize(), QImage::Format_RGB32);
+    image.setDevicePixelRatio(pixel_ratio);
+    image.fill(Qt::white);
+    QPainter painter(&image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const Node& node : pipeline.nodes) {
+        for (const std::string& feeder : node.inputs) {
+            if (boxes.contains(feeder)) draw_wire(painter, boxes[feeder], boxes[node.id]);
+        }
+    }
+    for (const Node& node : pipeline.nodes) {
+        const Box& box = boxes[node.id];
+        QStringList lines{to_qt(node.id), to_qt(describe(node))};
+        if (node.id == node.op) lines[1] = lines[1].section(' ', 1);
+        if (const auto input = std::ranges::find(result.inputs, node.id, &InputInfo::node);
+            input != result.inputs.end()) {
+            lines = {lines[0], to_qt(input->name), to_qt(describe(input->format))};
+        } else if (box.step != nullptr) {
+            const bool fused = box.step->nodes.size() > 1;
+            lines << to_qt(box.step->device) + " · " +
+                         (fused ? "fused" : milliseconds_text(box.step->compute_ms.median));
+        }
+        draw_box(painter, box, lines);
+    }
+    painter.end();
+    const QString caption = run == nullptr
+                                ? QString()
+                                : "As the fastest run, " + run_label(*run) +
+                                      ", places it. A thick wire joins fused nodes; a dashed one is a transfer.";
+    return Figure{"Nodes and devices", caption, image};
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/report/tables.hpp"
+#include "core/measure/comparison.hpp"
+
+namespace pixelbench {
+
+/// A row a change, in their order. How the two Results differ otherwise is among its warnings.
+Table comparison_table(const Comparison& comparison);
+
+}  // namespace pixelbench

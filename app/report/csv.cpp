@@ -1,0 +1,104 @@
+#include "app/report/csv.hpp"
+
+#include <fmt/format.h>
+
+#include "core/measure/runs.hpp"
+#include "core/text.hpp"
+
+namespace pixelbench {
+namespace {
+
+std::string cell(const std::string& text) {
+    const std::string safe = spreadsheet_text(text);
+    // Some locales' spreadsheets split at a semicolon or a tab.
+    if (safe.find_first_of(",;\t\"\r\n") == std::string::npos) return safe;
+    std::string quoted = "\"";
+    for (const char letter : safe) quoted.append(letter == '"' ? 2 : 1, letter);
+    return quoted + '"';
+}
+
+struct Sheet {
+    std::string text =
+        "input,over,point,value,device,schedule,transfer,pool,step,step_device,measure,unit,median,min,mean,max,stdev,"
+        "samples,bytes\n";
+    /// The columns up to `pool`.
+    std::string subject;
+
+    void add(const std::string& place, std::string_view measure, const Stats& stats, const std::string& bytes = {}) {
+        text += fmt::format("{},{},{},ms,{:.9g},{:.9g},{:.9g},{:.9g},{:.9g},{},{}\n", subject, place, measure,
+                            stats.median, stats.min, stats.mean, stats.max, stats.stdev, stats.samples.size(), bytes);
+    }
+
+    /// What has no samples, and is 0 where it was not measured.
+    void add_figure(std::string_view measure, double value, std::string_view unit = "ms",
+                    const std::string& bytes = {}) {
+        if (value > 0) text += fmt::format("{},,,{},{},{:.9g},,,,,,{}\n", subject, measure, unit, value, bytes);
+    }
+
+    void add_runs(const std::string& point, const std::vector<Run>& runs) {
+        for (const Run& run : runs) {
+            subject = fmt::format("{},{},{},{},{}", point, cell(run.device), name_of(run.schedule),
+                                  transfers(run) ? name_of(run.transfer) : "", run.pool);
+            add(",", "total", run.total_ms);
+            add(",", "overhead", run.overhead_ms);
+            if (!run.pool) add(",", "allocate", run.allocate_ms);
+            if (!run.pool) add(",", "release", run.release_ms);
+            for (const StepResult& step : run.steps) {
+                const std::string place = cell(step_name(step)) + ',' + cell(step.device);
+                if (step.upload_ms) add(place, "upload", *step.upload_ms, std::to_string(step.upload_bytes));
+                add(place, "compute", step.compute_ms, std::to_string(step.memory_bytes));
+                if (step.download_ms) add(place, "download", *step.download_ms, std::to_string(step.download_bytes));
+            }
+            add_figure("cold_init", run.cold.init_ms);
+            add_figure("cold_compile", run.cold.compile_ms);
+            add_figure("cold_allocate", run.cold.allocate_ms);
+            add_figure("cold_first_run", run.cold.first_run_ms);
+            add_figure("decode", run.decode_ms);
+            add_figure("staging", run.staging_ms);
+            add_figure("encode", run.encode_ms);
+        }
+    }
+
+    void add_ceilings(const Ceilings& ceilings) {
+        subject = fmt::format(",,,,{},,,", cell(ceilings.device));
+        add_figure("ceiling_copy", ceilings.copy_gb_per_s, "GB/s");
+        add_figure("ceiling_fp32", ceilings.fp32_gflop_per_s, "GFLOP/s");
+        add_figure("ceiling_latency", ceilings.latency_ms.value_or(0));
+        add_figure("ceiling_launch", ceilings.launch_ms.value_or(0));
+        const AllocationCost buffers = ceilings.allocation.value_or(AllocationCost{});
+        add_figure("ceiling_first_create", buffers.first_create_ms);
+        add_figure("ceiling_first_release", buffers.first_release_ms);
+        add_figure("ceiling_again_create", buffers.again_create_ms);
+        add_figure("ceiling_again_release", buffers.again_release_ms);
+        for (const TransferCeiling& copy : ceilings.transfers) {
+            subject = fmt::format(",,,,{},,{},", cell(ceilings.device), name_of(copy.transfer));
+            add_figure("ceiling_upload", copy.upload_ms, "ms", std::to_string(copy.bytes));
+            add_figure("ceiling_download", copy.download_ms, "ms", std::to_string(copy.bytes));
+        }
+    }
+};
+
+}  // namespace
+
+std::string csv_text(const Result& result) {
+    std::string names;
+    for (const InputInfo& input : result.inputs) names += (names.empty() ? "" : " + ") + input.name;
+    Sheet sheet;
+    sheet.add_runs(cell(names) + ",,,", result.runs);
+    for (std::size_t index = 0; result.sweep && index < result.sweep->points.size(); ++index) {
+        const SweepPoint& point = result.sweep->points[index];
+        sheet.add_runs(fmt::format("{},{},{},{}", cell(names), cell(result.sweep->over), cell(point.label),
+                                   point.value ? fmt::to_string(*point.value) : ""),
+                       point.runs);
+    }
+    for (const Ceilings& ceilings : result.ceilings) sheet.add_ceilings(ceilings);
+    return std::move(sheet.text);
+}
+
+std::string spreadsheet_text(const std::string& text) {
+    // A pasted quotation mark would open a cell that swallows those after it.
+    const bool is_active = trim(text).find_first_of("=+-@\"") == 0 || text.find_first_of("\t\r") == 0;
+    return is_active ? '\'' + text : text;
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "core/measure/result.hpp"
+
+namespace pixelbench {
+
+/// One row a measurement, with all that tells it from the others in columns of their own.
+std::string csv_text(const Result& result);
+
+/// With an apostrophe in front if a spreadsheet would take it for a formula.
+std::string spreadsheet_text(const std::string& text);
+
+}  // namespace pixelbench

@@ -1,0 +1,72 @@
+#include "app/report/markdown.hpp"
+
+#include <fmt/format.h>
+
+#include <QRegularExpression>
+
+#include "app/charts/labels.hpp"
+#include "app/report/outline.hpp"
+#include "app/report/plain_text.hpp"
+
+namespace pixelbench {
+namespace {
+
+/// Nothing in it becomes markup, a link, a mention, or the start of a list.
+std::string escaped(const std::string& text) {
+    static const QRegularExpression active(
+        R"(([\\`*\[\]|~#$@]|(?<![[:alnum:]])_|_(?![[:alnum:]])|:(?=//|[[:alpha:]_+-]+:)|(?<=www)\.|^[-+=](?=.)))",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression numbered(R"(^(\d+)([.)])(?= |$))");
+    QString shown = to_qt(printable(text)).trimmed().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    return shown.replace(active, R"(\\1)").replace(numbered, R"(\1\\2)").toStdString();
+}
+
+struct Writer {
+    std::string operator()(const Paragraph& paragraph) const { return escaped(paragraph.text) + '\n'; }
+
+    std::string operator()(const Bullets& bullets) const {
+        std::string text;
+        for (const auto& [words, remark] : bullets.items) {
+            text += "- " + escaped(remark.empty() ? words : fmt::format("{} ({})", words, remark)) + '\n';
+        }
+        return text;
+    }
+
+    std::string operator()(const Table& table) const {
+        const std::size_t columns = table.rows.front().size();
+        const auto row_of = [&](std::vector<std::string> cells) {
+            cells.resize(columns);
+            for (std::string& cell : cells) cell = escaped(cell);
+            return fmt::format("| {} |\n", fmt::join(cells, " | "));
+        };
+        std::string text = fmt::format("### {}\n\n{}|", escaped(table.title), row_of(table.headings));
+        for (std::size_t column = 0; column < columns; ++column) text += column < table.first_figure ? "---|" : "--:|";
+        text += '\n';
+        for (const auto& cells : table.rows) text += row_of(cells);
+        for (const std::string& note : table.notes) text += '\n' + escaped(note) + '\n';
+        return text;
+    }
+
+    std::string operator()(const ShellLine& command) const {
+        std::string fence = "```";
+        while (command.text.find(fence) != std::string::npos) fence += '`';
+        return fmt::format("{0}sh\n{1}\n{0}\n", fence, command.text);
+    }
+
+    std::string operator()(const Figure& /*figure*/) const { return {}; }
+    std::string operator()(const Gallery& /*gallery*/) const { return {}; }
+};
+
+}  // namespace
+
+std::string markdown_text(const Result& result) {
+    const Outline outline = outline_of(result, 0);
+    std::string text = fmt::format("# pixelbench: {}\n\n{}\n", escaped(outline.title), escaped(outline.subtitle));
+    for (const Section& section : outline.sections) {
+        text += fmt::format("\n## {}\n", section.heading);
+        for (const Block& block : section.blocks) text += '\n' + std::visit(Writer(), block);
+    }
+    return text;
+}
+
+}  // namespace pixelbench

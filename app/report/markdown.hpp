@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/measure/result.hpp"
+
+namespace pixelbench {
+
+/// The report without its pictures, in GitHub's Markdown, for pasting into a bug report.
+std::string markdown_text(const Result& result);
+
+}  // namespace pixelbench

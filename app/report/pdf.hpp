@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/measure/result.hpp"
+
+namespace pixelbench {
+
+/// The report on numbered A4 pages. Needs a QApplication (offscreen will do) and its thread.
+std::string pdf_bytes(const Result& result);
+
+}  // namespace pixelbench

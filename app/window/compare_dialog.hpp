@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QString>
+
+#include "core/measure/comparison.hpp"
+
+class QWidget;
+
+namespace pixelbench {
+
+/// Opens the table of `pixelbench compare`. Times that have grown beyond noise are red.
+void show_comparison(QWidget* parent, const Comparison& comparison, const QString& old_name, const QString& new_name);
+
+}  // namespace pixelbench

@@ -1,0 +1,53 @@
+#include "app/window/run_settings.hpp"
+
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QLabel>
+
+#include "app/charts/labels.hpp"
+#include "app/style/widgets.hpp"
+
+namespace pixelbench {
+namespace {
+
+Choices choices_of(const auto& values) {
+    Choices choices;
+    for (const auto value : values) choices.emplaceBack(to_qt(name_of(value)), static_cast<int>(value));
+    return choices;
+}
+
+}  // namespace
+
+RunSettings::RunSettings(Workbench& workbench) {
+    QComboBox* device = narrow_combo("The device for nodes that name none", 24);
+    QComboBox* schedule = narrow_combo("Schedule", 7);
+    QComboBox* transfer = narrow_combo("Transfer mode", 7);
+    auto* label = new QLabel("Run on");
+    label->setProperty("role", "faint");
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(5);
+    for (QWidget* widget : std::initializer_list<QWidget*>{label, device, schedule, transfer})
+        layout->addWidget(widget);
+
+    Document& document = workbench.document();
+    const auto show_settings = [=, &workbench, &document] {
+        const Configuration now = document.configuration();
+        set_choices(device, device_choices(workbench.machine(), now.device), to_qt(now.device));
+        set_choices(schedule, choices_of(all_schedules), static_cast<int>(now.schedule));
+        const bool picks = now.device == "auto";
+        set_choices(transfer, picks ? Choices{{"auto", -1}} : choices_of(all_transfers),
+                    static_cast<int>(now.transfer));
+        transfer->setEnabled(!picks);
+    };
+    connect(&workbench, &Workbench::devices_changed, this, show_settings);
+    connect(&document, &Document::changed, this, show_settings);
+    connect(device, &QComboBox::activated, this,
+            [device, &document] { document.configure({.device = device->currentData().toString().toStdString()}); });
+    connect(schedule, &QComboBox::activated, this,
+            [&document](int index) { document.configure({.schedule = all_schedules.at(index)}); });
+    connect(transfer, &QComboBox::activated, this,
+            [&document](int index) { document.configure({.transfer = all_transfers.at(index)}); });
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/editor/workbench.hpp"
+
+namespace pixelbench {
+
+/// The document's device, schedule and transfer mode, for the toolbar.
+class RunSettings : public QWidget {
+public:
+    explicit RunSettings(Workbench& workbench);
+};
+
+}  // namespace pixelbench

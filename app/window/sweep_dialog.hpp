@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "app/editor/workbench.hpp"
+#include "core/measure/sweep.hpp"
+
+class QWidget;
+
+namespace pixelbench {
+
+/// Asks what to vary: the image's size, or a parameter of the document's pipeline. Absent if the user cancels.
+std::optional<SweepAxis> ask_sweep_axis(QWidget* parent, Workbench& workbench);
+
+}  // namespace pixelbench

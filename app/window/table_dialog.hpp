@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QDialog>
+#include <vector>
+
+#include "app/report/tables.hpp"
+
+class QTreeWidget;
+class QVBoxLayout;
+
+namespace pixelbench {
+
+/// Shows a Table beside the window, in place of the last dialog of that name. It deletes itself when it is closed.
+class TableDialog : public QDialog {
+public:
+    /// `alarming` tells for each row whether it is drawn in red.
+    TableDialog(QWidget* parent, const QString& name, const QString& title, const Table& table,
+                const std::vector<bool>& alarming);
+
+    /// Below the heading.
+    void add_remark(QWidget* remark);
+    [[nodiscard]] QTreeWidget& list() const { return *list_; }
+
+private:
+    QVBoxLayout* layout_;
+    QTreeWidget* list_;
+};
+
+}  // namespace pixelbench

@@ -1,0 +1,195 @@
+#include "core/measure/findings/findings.hpp"
+
+#include <algorithm>
+
+#include "core/measure/break_even.hpp"
+#include "core/measure/result_file.hpp"
+#include "tests/core/constructed_runs.hpp"
+#include "tests/core/support.hpp"
+
+namespace pixelbench {
+namespace {
+
+using testing::AllOf;
+using testing::StartsWith;
+using Runs = std::vector<Run>;
+
+/// The first of that kind; one without text if there is none.
+Finding finding(const Result& result, const std::string& kind) {
+    const std::vector<Finding> all = findings_of(result);
+    const auto found = std::ranges::find(all, kind, &Finding::kind);
+    return found == all.end() ? Finding{} : *found;
+}
+
+Finding finding(const Runs& runs, const std::string& kind) {
+    return finding(Result{.runs = runs}, kind);
+}
+
+Run with(Run run, Transfer transfer, Schedule schedule = Schedule::fused) {
+    run.transfer = transfer;
+    run.schedule = schedule;
+    return run;
+}
+
+TEST(Findings, AFasterGpuWinsAndIsRecommended) {
+    const Finding winner = finding({constructed_run("cpu", 12), constructed_run("cuda:0", 1, 2)}, "winner");
+    EXPECT_EQ(
+        winner.text,
+        "The GPU is faster: warm, cuda:0 (fused, pinned) takes 3.00 ms and cpu (fused) 12.0 ms, 4.00 times as long.");
+    EXPECT_EQ(winner.advice, (Advice{"cuda:0", Schedule::fused, Transfer::pinned}));
+}
+
+TEST(Findings, ASlowerGpuIsSaidToBeSoAndWhy) {
+    const Runs runs{constructed_run("cpu", 2), constructed_run("cuda:0", 0.1, 4.9)};
+    EXPECT_THAT(finding(runs, "winner").text,
+                AllOf(StartsWith("The GPU is not worth it here"), HasSubstr("2.50 times")));
+    EXPECT_EQ(finding(runs, "winner").advice, (Advice{"cpu", Schedule::fused}));
+    EXPECT_THAT(finding(runs, "bound").text,
+                StartsWith("cuda:0 (fused, pinned) is bound by transfer: 4.90 ms, 98% of its time, against 0.100 ms"));
+    EXPECT_EQ(finding(runs, "bound").advice, Advice{.transfer = Transfer::streams});
+    EXPECT_EQ(finding(runs, "payback").text, "");
+}
+
+TEST(Findings, EachBoundIsNamed) {
+    const auto cpu = constructed_run("cpu", 0.001);
+    EXPECT_THAT(finding({cpu, constructed_run("cuda:0", 0.01, 0.01, 0.08)}, "bound").text,
+                HasSubstr("launch overhead: 0.0800 ms, 80%"));
+    EXPECT_THAT(finding({cpu, constructed_run("cuda:0", 9, 1)}, "bound").text, HasSubstr("compute: 9.00 ms, 90%"));
+    auto unpooled = constructed_run("cuda:0", 1, 1);
+    unpooled.allocate_ms = scattered(6);
+    unpooled.release_ms = scattered(2);
+    unpooled.total_ms = scattered(10);
+    EXPECT_THAT(finding({cpu, unpooled}, "bound").text, HasSubstr("allocation: 8.00 ms, 80%"));
+}
+
+TEST(Findings, TransfersInsideTheKernelAreNotTakenForCompute) {
+    auto mapped = with(constructed_run("cuda:0", 3), Transfer::zerocopy);
+    mapped.steps[0].upload_ms = mapped.steps[0].download_ms = std::nullopt;
+    EXPECT_THAT(finding(Runs{mapped}, "bound").text, HasSubstr("cannot be told"));
+    EXPECT_THAT(finding({mapped, constructed_run("cuda:0", 0.5, 3.5)}, "bound").text, HasSubstr("bound by transfer"));
+}
+
+TEST(Findings, NothingIsRecommendedThatWasTriedOrIsUnsupported) {
+    const auto pinned = constructed_run("cuda:0", 0.1, 4.9);
+    EXPECT_FALSE(finding({pinned, with(constructed_run("cuda:0", 0.1, 6), Transfer::streams)}, "bound").advice);
+    EXPECT_FALSE(finding(Result{.runs = {pinned}, .unsupported = {{"cuda:0", Transfer::streams}}}, "bound").advice);
+    EXPECT_EQ(finding(Runs{with(pinned, Transfer::pageable)}, "bound").advice, Advice{.transfer = Transfer::pinned});
+}
+
+TEST(Findings, ADifferenceWithinNoiseIsNoWin) {
+    Runs runs{constructed_run("cpu", 10.3), constructed_run("cuda:0", 5, 5)};
+    EXPECT_THAT(finding(runs, "winner").text, StartsWith("The GPU is faster"));
+    for (auto& run : runs) run.total_ms = scattered(run.total_ms.median, 0.2);
+    EXPECT_THAT(finding(runs, "winner").text,
+                AllOf(StartsWith("The GPU makes no difference"), HasSubstr("within noise")));
+    EXPECT_EQ(finding(runs, "winner").advice->device, "cpu");
+    runs = {constructed_run("cpu", 50), constructed_run("cuda:0", 5, 5), constructed_run("opencl:0", 5, 5.02)};
+    EXPECT_THAT(finding(runs, "noise").text, StartsWith("opencl:0 (fused, pinned) is within noise"));
+}
+
+TEST(Findings, AnEmulatedDeviceIsNotCalledAGpu) {
+    const Result result{.machine = {.devices = {{"opencl:0", "pthread"}}},
+                        .runs = {constructed_run("cpu", 1), constructed_run("opencl:0", 8, 1)}};
+    EXPECT_THAT(finding(result, "winner").text, StartsWith("OpenCL on the CPU is not worth it"));
+    EXPECT_THAT(finding(Runs{constructed_run("cpu", 1)}, "winner").text, HasSubstr("No GPU was measured"));
+}
+
+TEST(Findings, OneFileCountsStartUpAndTheCodec) {
+    Runs runs{constructed_run("cpu", 20), constructed_run("cuda:0", 1, 3)};
+    for (auto& run : runs) run.decode_ms = 100, run.encode_ms = 80;
+    runs[0].cold = {2, 0, 3, 25};
+    runs[1].cold = {300, 1000, 60, 4};
+    runs[1].staging_ms = 6;
+    EXPECT_EQ(finding(runs, "one_file").text,
+              "For a single file, with start-up, decode and encode, cpu takes 210 ms and cuda:0 1550 ms, 7.38 times as "
+              "long.");
+    EXPECT_THAT(finding(runs, "codec").text, HasSubstr("are 10% of the sum"));
+    EXPECT_EQ(finding(runs, "payback").text,
+              "Starting cuda:0 takes 1360 ms, which is paid back after 135 images of this size.");
+    runs[1].staging_ms = 17;
+    EXPECT_THAT(finding(runs, "payback").text, AllOf(HasSubstr("after 85 images"), HasSubstr("never for files")));
+}
+
+TEST(Findings, ALaterRunIsChargedForTheKernelsThatItFoundCompiled) {
+    Runs runs{constructed_run("cpu", 20), constructed_run("cuda:0", 1, 9),
+              with(constructed_run("cuda:0", 1, 3), Transfer::streams)};
+    runs[1].cold = {300, 1300};
+    runs[2].cold = {300, 0};
+    EXPECT_THAT(finding(runs, "payback").text, HasSubstr("takes 1600 ms, which is paid back after 100 images"));
+}
+
+TEST(Findings, TheCostliestNodeIsHeldToItsCeiling) {
+    auto resident = with(constructed_run("cuda:0", 0.1, 3), Transfer::pinned, Schedule::resident);
+    resident.steps.push_back({{"median"}, "cuda:0", scattered(0), scattered(0.3), scattered(0), 0, 0, 450'000'000});
+    const Result result{.runs = {constructed_run("cuda:0", 0.2, 2), resident}, .ceilings = {{"cuda:0", 3000, 60'000}}};
+    EXPECT_EQ(finding(result, "costliest").text,
+              "On cuda:0 the costliest node is median: 0.300 ms, 75% of all compute. It runs at 1500 GB/s, 50% of the "
+              "device's copy bandwidth.");
+}
+
+TEST(Findings, EachSettingsGainComesFromRunsThatDifferInItAlone) {
+    const auto gpu = [](double total, Transfer transfer, Schedule schedule) {
+        auto run = with(constructed_run("cuda:0", 1, total - 1), transfer, schedule);
+        if (schedule != Schedule::fused)
+            run.steps.push_back({{"edge"}, "cuda:0", scattered(0), scattered(1), scattered(0)});
+        return run;
+    };
+    const Runs runs{gpu(20, Transfer::pinned, Schedule::roundtrip), gpu(5, Transfer::pinned, Schedule::resident),
+                    gpu(4, Transfer::pinned, Schedule::fused), gpu(16, Transfer::pageable, Schedule::fused),
+                    gpu(6, Transfer::streams, Schedule::fused)};
+    EXPECT_EQ(finding(runs, "pinning").text, "Pinning memory on cuda:0 saves 75%: 4.00 ms against 16.0 ms.");
+    EXPECT_EQ(finding(runs, "pinning").advice, Advice{.transfer = Transfer::pinned});
+    EXPECT_EQ(finding(runs, "overlap").text, "Overlapping transfers on cuda:0 adds 50%: 6.00 ms against 4.00 ms.");
+    EXPECT_FALSE(finding(runs, "overlap").advice);
+    EXPECT_THAT(finding(runs, "residency").text, HasSubstr("saves 75%: 5.00 ms against 20.0 ms"));
+    EXPECT_THAT(finding(runs, "fusion").text, HasSubstr("saves 20%: 4.00 ms against 5.00 ms, with compute at 1.00 ms"));
+    EXPECT_EQ(finding({runs[2], with(runs[2], Transfer::pinned, Schedule::resident)}, "fusion").text, "");
+}
+
+TEST(Findings, AutoIsHeldToTheBestSingleDevice) {
+    auto mixed = constructed_run("auto", 0.5, 0.5);
+    mixed.steps[0].device = "cuda:0";
+    mixed.steps.insert(mixed.steps.begin(), {{"crop"}, "cpu"});
+    const Finding found = finding({constructed_run("cpu", 5), constructed_run("cuda:0", 1, 2), mixed}, "auto");
+    EXPECT_EQ(found.text,
+              "auto puts crop on cpu; blur on cuda:0, with pinned transfers, and takes 1.00 ms: 3.00 times as fast as "
+              "the best single device.");
+    EXPECT_EQ(found.advice->device, "auto");
+}
+
+TEST(Findings, ASweepsBreakEvenIsWhereTheCurvesCross) {
+    // The CPU takes half the GPU's time at the first point and twice at the second, so halfway on logarithmic axes.
+    Result result = constructed_sweep(1);
+    for (const int point : {0, 1}) result.sweep->points[point].runs[1].total_ms = scattered(2);
+    const Crossover crossover = *break_evens(*result.sweep).at(0).crossover;
+    EXPECT_NEAR(crossover.value, 20'000, 1e-6);
+    EXPECT_NEAR(crossover.total_ms, 2, 1e-9);
+    EXPECT_THAT(findings_of(result).front().text,
+                StartsWith("cuda:0 breaks even with the CPU at about 0.0200 megapixels, between 100x100 and 200x200. "
+                           "It is faster above that"));
+    EXPECT_THAT(finding(result, "payback").text, HasSubstr("after 23 images"));
+}
+
+TEST(Findings, ASweepWithoutACrossingSaysSo) {
+    EXPECT_THAT(finding(constructed_sweep(30), "break_even").text,
+                AllOf(HasSubstr("none in this range"), HasSubstr("1.98 to 30.1 times as long")));
+    EXPECT_THAT(finding(constructed_sweep(30), "payback").text, HasSubstr("never paid back in this range"));
+    EXPECT_THAT(finding(constructed_sweep(0.1), "break_even").text,
+                AllOf(HasSubstr("none in this range"), HasSubstr("times as fast")));
+    Result ties = constructed_sweep(30);
+    ties.sweep->points[2].runs[1].total_ms = scattered(15.95);
+    EXPECT_FALSE(break_evens(*ties.sweep).at(0).crossover);
+}
+
+TEST(Findings, SurviveSavingAndComeToResultsSavedWithoutThem) {
+    const Result result = with_findings(constructed_sweep(1));
+    const Result again = parse_result(result_text(result), "");
+    EXPECT_EQ(result_text(again), result_text(result));
+    EXPECT_EQ(again.findings.at(1).advice, (Advice{"cuda:0", Schedule::fused, Transfer::pinned}));
+    EXPECT_EQ(again.sweep->points.at(2).value, 160'000);
+    EXPECT_THAT(with_findings(read_result(RELEASED_FILES "/result-1.json")).findings, Not(IsEmpty()));
+    EXPECT_THAT(findings_of({.runs = {{"cpu"}}}), IsEmpty());
+}
+
+}  // namespace
+}  // namespace pixelbench
