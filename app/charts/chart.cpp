@@ -4,6 +4,7 @@
 #include <QVBoxLayout>
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "app/charts/bar_layer.hpp"
 #include "app/charts/figures.hpp"
@@ -95,9 +96,26 @@ protected:
     void updateLayout() override {
         if (rows) axisRect()->setMargins(rows->margins());
         QCustomPlot::updateLayout();
+        if (curves_.x_ticks.isEmpty()) return;
+        label_points();
+        QCustomPlot::updateLayout();
     }
 
 private:
+    /// Leaves out the labels that would run into the one before, at the axis' present width.
+    void label_points() {
+        const QFontMetrics metrics(xAxis->tickLabelFont());
+        const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        double free_from = std::numeric_limits<double>::lowest();
+        for (const auto& [x, label] : curves_.x_ticks.asKeyValueRange()) {
+            const double half = metrics.horizontalAdvance(label + "  ") / 2.0;
+            const bool fits = xAxis->coordToPixel(x) - half >= free_from;
+            ticker->addTick(x, fits ? label : QString());
+            if (fits) free_from = xAxis->coordToPixel(x) + half;
+        }
+        xAxis->setTicker(ticker);
+    }
+
     void show_bars(const Bars& bars, const Theme& colors, bool logarithmic) {
         rows = new BarLayer(this, bars, colors);
         double longest = 1e-6;
@@ -142,11 +160,6 @@ private:
         }
         set_scale(xAxis, curves.x.logarithmic, curves.x.tick_text);
         set_scale(yAxis, curves.y.logarithmic, curves.y.tick_text);
-        if (!curves.x_ticks.isEmpty()) {
-            const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-            ticker->setTicks(curves.x_ticks);
-            xAxis->setTicker(ticker);
-        }
         rescaleAxes();
         const QCPRange across = xAxis->range();
         const double room = curves.x.logarithmic ? std::pow(across.upper / across.lower, 0.05) : across.size() / 20;

@@ -16,9 +16,6 @@ namespace {
 constexpr std::array<QRgb, all_transfers.size()> palette{0xD55E00, 0xCC79A7, 0x0072B2, 0x56B4E9, 0x009E73, 0xE69F00};
 constexpr std::array<QRgb, 6> device_palette{0xD55E00, 0x009E73, 0x56B4E9, 0xCC79A7, 0xE69F00, 0x0072B2};
 
-/// More would run into each other.
-constexpr std::size_t most_ticks = 9;
-
 }  // namespace
 
 std::optional<ChartData> sweep_chart(const Result& result) {
@@ -38,7 +35,7 @@ std::optional<ChartData> sweep_chart(const Result& result) {
     for (std::size_t index = 0; index < sweep.points.size(); ++index) {
         const SweepPoint& point = sweep.points[index];
         const double x = numeric ? *point.value : static_cast<double>(index);
-        if (index % divide_up(sweep.points.size(), most_ticks) == 0) curves.x_ticks[x] = to_qt(point.label).left(24);
+        curves.x_ticks[x] = to_qt(point.label).left(24);
         for (const Run* run : fastest_by_device(point.runs)) {
             const double total = run->total_ms.median;
             const QString details = to_qt(point.label) + ", " + run_label(*run) + ": " + milliseconds_text(total);

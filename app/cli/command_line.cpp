@@ -87,13 +87,13 @@ std::vector<std::string> devices_of(const Options& options) {
 }
 
 BenchOptions bench_options_of(const Options& options, BenchOptions bench) {
-    bench.auto_transfer = options.transfers.empty();
     bench.devices = devices_of(options);
     bench.streams = options.configuration.streams;
     bench.pool = options.configuration.pool;
     if (!options.schedules.empty()) bench.schedules.clear();
     for (const std::string& name : items_of(options.schedules)) bench.schedules.push_back(parse_schedule(name));
-    const std::vector<std::string> transfers = items_of(options.transfers);
+    std::vector<std::string> transfers = items_of(options.transfers);
+    bench.auto_transfer = std::erase(transfers, "auto") > 0 || transfers.empty();
     if (!transfers.empty()) bench.transfers.clear();
     for (const std::string& name : transfers) {
         if (name != "all") bench.transfers.push_back(parse_transfer(name));
@@ -168,7 +168,8 @@ CLI::App& add_pipeline_command(CLI::App& app, const std::string& name, const std
                    fmt::format("roundtrip, resident or fused (default: {}fused)", name == "bench" ? "resident," : ""));
     add_repeatable(
         command, "--transfer", options.transfers, type,
-        fmt::format("pageable, async, pinned (default), streams, zerocopy, unified{}", lists ? ", all" : ""));
+        fmt::format("pageable, async, pinned (default), streams, zerocopy, unified{}", lists ? ", all" : "") +
+            "; auto lets --device auto choose");
     Configuration& configuration = options.configuration;
     add_number<int>(command, "--streams",
                     fmt::format("Queues for --transfer streams (default: {})", configuration.streams), 1, max_streams,
@@ -193,8 +194,10 @@ void add_run(CLI::App& app, Options& options) {
     const auto limit = [&](const std::string& size) { options.configuration.memory_limit = parse_memory_limit(size); };
     command.add_option_function<std::string>("--memory-limit", limit, "Memory that each GPU may use, as 64M")
         ->type_name("SIZE");
-    command.callback(
-        [&] { run_command(options.pipeline, options.output, configuration_of(options), options.transfers.empty()); });
+    command.callback([&] {
+        run_command(options.pipeline, options.output, configuration_of(options),
+                    bench_options_of(options, {}).auto_transfer);
+    });
 }
 
 /// What `bench` and `sweep` share.

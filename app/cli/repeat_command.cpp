@@ -35,8 +35,10 @@ std::string options_text(const BenchOptions& options, const BenchOptions& usual)
     };
     if (!options.devices.empty()) text += fmt::format(" --device {}", fmt::join(options.devices, ","));
     add("--schedule", list_of(options.schedules), list_of(usual.schedules));
-    if (!options.auto_transfer || options.transfers != usual.transfers)
-        text += " --transfer " + list_of(options.transfers);
+    if (!options.auto_transfer || options.transfers != usual.transfers) {
+        const bool auto_picks = options.auto_transfer && std::ranges::count(options.devices, "auto") > 0;
+        text += " --transfer " + list_of(options.transfers) + (auto_picks ? ",auto" : "");
+    }
     add("--streams", options.streams, usual.streams);
     add("--iterations", options.iterations, usual.iterations);
     add("--time-limit", options.time_limit_seconds, usual.time_limit_seconds);

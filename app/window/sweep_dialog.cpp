@@ -42,7 +42,7 @@ std::optional<SweepAxis> ask_sweep_axis(QWidget* parent, Workbench& workbench) {
     QComboBox* over = narrow_combo("Over", 36);
     auto* values = new QLineEdit;
     values->setAccessibleName("Values");
-    values->setPlaceholderText("Rising fourfold; or as 640x480, 1920x1080");
+    values->setPlaceholderText("Automatic, or such as 640x480, 1920x1080");
     QStringList suggestions{""};
     over->addItem("Image size", to_qt(over_size));
     for (const Node& node : workbench.document().pipeline().nodes) {

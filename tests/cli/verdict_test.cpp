@@ -123,6 +123,18 @@ TEST_F(Verdict, CompareIsARegressionGate) {
     expect_refusal(1, "compare old.json colors.png", "colors.png");
 }
 
+TEST_F(Verdict, AutoPicksItsModeBesideOthersThatAreListed) {
+    const auto modes_of_auto = [&](const std::string& modes) {
+        const std::string options = " --device auto --schedule fused --iterations 1 --no-ceilings --transfer " + modes;
+        output_of("bench -p rgb2gray noise:64x48 -o r.json" + options);
+        const Result result = read_result(scratch / "r.json");
+        EXPECT_THAT(result.command, HasSubstr("--transfer " + modes));
+        return result.runs.size();
+    };
+    EXPECT_EQ(modes_of_auto("pinned,pageable"), 2U);
+    EXPECT_EQ(modes_of_auto("pinned,pageable,auto"), 1U);
+}
+
 TEST_F(Verdict, OneSmallFileLoadsNoDriver) {
     environment.insert("LD_DEBUG", "files");
     const auto loaded = [&](const std::string& options) {

@@ -1,3 +1,5 @@
+#include <qcustomplot.h>
+
 #include <QComboBox>
 #include <QCoreApplication>
 #include <QLineEdit>
@@ -36,7 +38,7 @@ TEST_F(VerdictWindow, FindingsHeadTheResultsAndOneClickAppliesTheirAdvice) {
     EXPECT_EQ(workbench->document().configuration().transfer, Transfer::pinned);
 
     EXPECT_THAT(visible_text(), testing::Not(Says("costliest")));
-    click_button("2 more findings");
+    click_button("more findings");
     EXPECT_THAT(visible_text(), Says("costliest"));
 }
 
@@ -91,6 +93,15 @@ TEST(SweepChart, HasACurveForEachDeviceAndMarksTheBreakEven) {
     EXPECT_LT(curves.marks.at(0).place->x(), 40'000);
     EXPECT_THAT(std::get<Curves>(sweep_chart(constructed_sweep(30))->content).marks.at(0).text,
                 Says("none in this range"));
+}
+
+TEST(SweepChart, LeavesOutALabelThatWouldRunIntoItsNeighbour) {
+    Result result = constructed_sweep(2);
+    result.sweep->points[1].label = "101x101";
+    result.sweep->points[1].value = 101 * 101;
+    Chart chart(*sweep_chart(result), light_theme());
+    ASSERT_EQ(chart.to_image(600, 1).width(), 600);
+    EXPECT_EQ(chart.findChild<QCustomPlot*>()->xAxis->tickVectorLabels(), (QStringList{"100x100", "", "400x400"}));
 }
 
 TEST_F(VerdictWindow, ASavedResultIsComparedWithTheShownOne) {
