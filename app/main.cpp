@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "app/cli/command_line.hpp"
+#include "core/device/cpu/blas.hpp"
 
 namespace {
 
@@ -17,5 +18,6 @@ void use_bundled_fonts() {
 
 int main(int argc, char** argv) {
     use_bundled_fonts();
+    pixelbench::fit_blas_to_processor();
     return pixelbench::run_command_line(argc, argv);
 }

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <sstream>
 
+#include "core/device/cpu/blas.hpp"
 #include "core/graph/chain.hpp"
 #include "core/measure/ceilings.hpp"
 #include "core/measure/machine.hpp"
@@ -138,6 +139,7 @@ int run(const cv::CommandLineParser& options) {
 }  // namespace pixelbench
 
 int main(int argc, char** argv) try {
+    pixelbench::fit_blas_to_processor();
     const cv::CommandLineParser options(argc, argv, pixelbench::options_text);
     if (!options.has("help")) return pixelbench::run(options);
     options.printMessage();
