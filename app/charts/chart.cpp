@@ -16,6 +16,8 @@ namespace {
 constexpr int least_row_height = 14;
 constexpr int best_row_height = 22;
 constexpr int most_row_height = 34;
+/// Enough for a label such as "0.00125 ms", also where the ticker rounds its step down.
+constexpr int tick_spacing = 90;
 
 /// Ticks that carry their unit.
 template <class Ticker>
@@ -94,7 +96,11 @@ public:
 
 protected:
     void updateLayout() override {
-        if (rows) axisRect()->setMargins(rows->margins());
+        if (rows) {
+            axisRect()->setMargins(rows->margins());
+            const int room = viewport().marginsRemoved(rows->margins()).width();
+            xAxis->ticker()->setTickCount(std::clamp(room / tick_spacing, 2, 8));
+        }
         QCustomPlot::updateLayout();
         if (curves_.x_ticks.isEmpty()) return;
         label_points();
@@ -195,6 +201,7 @@ private:
         auto* corner = new QCPItemTracer(this);
         corner->setStyle(QCPItemTracer::tsNone);
         corner->position->setType(QCPItemPosition::ptAxisRectRatio);
+        corner->position->setCoords(0, 0);
         words->position->setParentAnchor(corner->position);
         words->position->setCoords(8, 4 + 16 * line);
         words->setPositionAlignment(Qt::AlignLeft | Qt::AlignTop);
@@ -202,16 +209,17 @@ private:
         words->setFont(sized_font(11, true));
         words->setColor(mark.color);
         words->setBrush(with_alpha(colors.panel, 200));
-        if (!mark.place) return;
-        auto* ring = new QCPItemTracer(this);
-        ring->position->setCoords(*mark.place);
-        ring->setStyle(QCPItemTracer::tsCircle);
-        ring->setSize(15);
-        ring->setPen(QPen(mark.color, 2));
-        auto* drop = new QCPItemLine(this);
-        drop->start->setCoords(*mark.place);
-        drop->end->setCoords(mark.place->x(), yAxis->range().lower);
-        drop->setPen(QPen(mark.color, 1, Qt::DotLine));
+        for (const QPointF& place : mark.places) {
+            auto* ring = new QCPItemTracer(this);
+            ring->position->setCoords(place);
+            ring->setStyle(QCPItemTracer::tsCircle);
+            ring->setSize(15);
+            ring->setPen(QPen(mark.color, 2));
+            auto* drop = new QCPItemLine(this);
+            drop->start->setCoords(place);
+            drop->end->setCoords(place.x(), yAxis->range().lower);
+            drop->setPen(QPen(mark.color, 1, Qt::DotLine));
+        }
     }
 
     Curves curves_;

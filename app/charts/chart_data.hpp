@@ -75,11 +75,11 @@ struct CurveAxis {
     QString (*tick_text)(double) = nullptr;
 };
 
-/// A line of text, and the place that it speaks of.
+/// A line of text, and the places that it speaks of.
 struct CurveMark {
     QString text;
     QColor color;
-    std::optional<QPointF> place;
+    std::vector<QPointF> places;
 };
 
 struct Curves {

@@ -45,9 +45,11 @@ std::optional<ChartData> sweep_chart(const Result& result) {
     if (curves.lines.empty()) return std::nullopt;
     for (const BreakEven& found : break_evens(sweep)) {
         CurveMark mark{to_qt(found.device) + ": break-even ", line_of(found.device).series.color};
-        mark.text +=
-            found.crossover ? "at " + to_qt(describe_value(sweep, found.crossover->value)) : "none in this range";
-        if (found.crossover) mark.place = QPointF(found.crossover->value, found.crossover->total_ms);
+        for (const Crossover& crossover : found.crossovers) {
+            mark.text += (mark.places.empty() ? "at " : " and ") + to_qt(describe_value(sweep, crossover.value));
+            mark.places.emplace_back(crossover.value, crossover.total_ms);
+        }
+        if (mark.places.empty()) mark.text += "none in this range";
         curves.marks.push_back(mark);
     }
     return ChartData{ChartKind::sweep, "", "Time over " + to_qt(sweep.over),

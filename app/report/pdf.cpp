@@ -52,9 +52,8 @@ public:
     void operator()(const Bullets& bullets) {
         QString items;
         for (const auto& [text, remark] : bullets.items) {
-            items += element(
-                "li", bullets.warn ? "warning" : "",
-                escaped(text) + " " + element("span", "note", remark.empty() ? "" : "(" + escaped(remark) + ")"));
+            items += element("li", bullets.warn ? "warning" : "",
+                             escaped(text) + (remark.empty() ? "" : "<br>" + element("span", "note", escaped(remark))));
         }
         set(element("ul", "", items));
     }

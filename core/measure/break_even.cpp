@@ -46,7 +46,7 @@ BreakEven break_even_of(const Sweep& sweep, const std::string& device) {
         previous = duel;
         if (within_noise(cpu->total_ms, own->total_ms)) continue;
         ++(ahead ? found.wins : found.losses);
-        if (was_ahead && *was_ahead != ahead) found.crossover = latest;
+        if (latest && was_ahead && *was_ahead != ahead) found.crossovers.push_back(*latest);
         was_ahead = ahead;
     }
     return found;

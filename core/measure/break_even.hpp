@@ -22,8 +22,8 @@ struct Crossover {
 /// One device against the CPU, each in its fastest configuration at each point.
 struct BreakEven {
     std::string device;
-    /// The last, if there are several. Points at which the two are within noise decide nothing.
-    std::optional<Crossover> crossover;
+    /// In the sweep's order. Points at which the two are within noise decide nothing.
+    std::vector<Crossover> crossovers;
     int wins = 0;
     int losses = 0;
     /// The CPU's time over the device's.

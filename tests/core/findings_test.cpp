@@ -161,13 +161,36 @@ TEST(Findings, ASweepsBreakEvenIsWhereTheCurvesCross) {
     // The CPU takes half the GPU's time at the first point and twice at the second, so halfway on logarithmic axes.
     Result result = constructed_sweep(1);
     for (const int point : {0, 1}) result.sweep->points[point].runs[1].total_ms = scattered(2);
-    const Crossover crossover = *break_evens(*result.sweep).at(0).crossover;
+    const Crossover crossover = break_evens(*result.sweep).at(0).crossovers.at(0);
     EXPECT_NEAR(crossover.value, 20'000, 1e-6);
     EXPECT_NEAR(crossover.total_ms, 2, 1e-9);
     EXPECT_THAT(findings_of(result).front().text,
                 StartsWith("cuda:0 breaks even with the CPU at about 0.0200 megapixels, between 100x100 and 200x200. "
                            "It is faster above that"));
     EXPECT_THAT(finding(result, "payback").text, HasSubstr("after 23 images"));
+}
+
+TEST(Findings, ASweepWithSeveralCrossingsNamesWhereTheDeviceWins) {
+    const auto text_for = [](const std::vector<double>& gpu_ms) {
+        Result result = constructed_sweep(1);
+        for (const int point : {0, 1, 2}) result.sweep->points[point].runs[1].total_ms = scattered(gpu_ms[point]);
+        return finding(result, "break_even").text;
+    };
+    EXPECT_EQ(text_for({2, 2, 32}),
+              "cuda:0 breaks even with the CPU 2 times. It is faster from about 0.0200 megapixels to 0.0800 "
+              "megapixels, by up to 2.00 times.");
+    EXPECT_THAT(text_for({0.5, 8, 8}),
+                HasSubstr("faster below about 0.0200 megapixels, and above about 0.0800 megapixels,"));
+}
+
+TEST(Findings, ASweepsPaybackIsThatOfItsBestPointForFiles) {
+    Result result = constructed_sweep(1);
+    result.runs = result.sweep->points[0].runs;
+    EXPECT_THAT(finding(result, "payback").text, HasSubstr("paid back after 23 images at size 400x400."));
+    result.sweep->points[2].runs[1].staging_ms = 20;
+    EXPECT_THAT(finding(result, "payback").text, HasSubstr("paid back after 116 images at size 200x200."));
+    result.sweep->points[1].runs[1].staging_ms = 5;
+    EXPECT_THAT(finding(result, "payback").text, AllOf(HasSubstr("at size 400x400 if"), HasSubstr("never for files")));
 }
 
 TEST(Findings, ASweepWithoutACrossingSaysSo) {
@@ -178,7 +201,7 @@ TEST(Findings, ASweepWithoutACrossingSaysSo) {
                 AllOf(HasSubstr("none in this range"), HasSubstr("times as fast")));
     Result ties = constructed_sweep(30);
     ties.sweep->points[2].runs[1].total_ms = scattered(15.95);
-    EXPECT_FALSE(break_evens(*ties.sweep).at(0).crossover);
+    EXPECT_THAT(break_evens(*ties.sweep).at(0).crossovers, IsEmpty());
 }
 
 TEST(Findings, SurviveSavingAndComeToResultsSavedWithoutThem) {

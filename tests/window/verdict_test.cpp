@@ -89,10 +89,18 @@ TEST(SweepChart, HasACurveForEachDeviceAndMarksTheBreakEven) {
     EXPECT_TRUE(curves.x.logarithmic && curves.y.logarithmic);
     ASSERT_EQ(curves.lines.size(), 2U);
     EXPECT_EQ(curves.lines[0].points.at(2).place, QPointF(160'000, 16));
-    EXPECT_GT(curves.marks.at(0).place->x(), 10'000);
-    EXPECT_LT(curves.marks.at(0).place->x(), 40'000);
+    EXPECT_GT(curves.marks.at(0).places.at(0).x(), 10'000);
+    EXPECT_LT(curves.marks.at(0).places.at(0).x(), 40'000);
     EXPECT_THAT(std::get<Curves>(sweep_chart(constructed_sweep(30))->content).marks.at(0).text,
                 Says("none in this range"));
+}
+
+TEST(SweepChart, WritesItsMarkInsideThePlot) {
+    Chart chart(*sweep_chart(constructed_sweep(2)), light_theme());
+    ASSERT_EQ(chart.to_image(600, 1).width(), 600);
+    const auto* plot = chart.findChild<QCustomPlot*>();
+    const auto* words = plot->findChild<QCPItemText*>();
+    EXPECT_TRUE(plot->axisRect()->rect().contains(words->topLeft->pixelPosition().toPoint()));
 }
 
 TEST(SweepChart, LeavesOutALabelThatWouldRunIntoItsNeighbour) {

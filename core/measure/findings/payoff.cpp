@@ -13,12 +13,33 @@ namespace {
 
 using namespace wording;
 
+/// Where the device is the faster: "from about 2 to 9, and above about 20".
+std::string winning_ranges(const Sweep& sweep, const std::vector<Crossover>& crossovers) {
+    std::string text;
+    for (std::size_t index = 0; index < crossovers.size(); ++index) {
+        const std::string place = describe_value(sweep, crossovers[index].value);
+        if (!crossovers[index].overtakes) {
+            text += (index == 0 ? "below about " : " to ") + place;
+            continue;
+        }
+        if (index > 0) text += ", and ";
+        text += (index + 1 == crossovers.size() ? "above about " : "from about ") + place;
+    }
+    return text;
+}
+
 std::string break_even_text(const Sweep& sweep, const BreakEven& found) {
-    if (const auto& crossover = found.crossover) {
+    if (found.crossovers.size() > 1) {
+        return fmt::format("{} breaks even with the CPU {} times. It is faster {}, by up to {} times.", found.device,
+                           found.crossovers.size(), winning_ranges(sweep, found.crossovers),
+                           figure_text(found.most_speedup));
+    }
+    if (!found.crossovers.empty()) {
+        const Crossover& crossover = found.crossovers.front();
         return fmt::format(
             "{} breaks even with the CPU at about {}, between {} and {}. It is faster {} that, by up to {} times.",
-            found.device, describe_value(sweep, crossover->value), sweep.points[crossover->next - 1].label,
-            sweep.points[crossover->next].label, crossover->overtakes ? "above" : "below",
+            found.device, describe_value(sweep, crossover.value), sweep.points[crossover.next - 1].label,
+            sweep.points[crossover.next].label, crossover.overtakes ? "above" : "below",
             figure_text(found.most_speedup));
     }
     std::string state = "is within noise of the CPU";
@@ -46,9 +67,28 @@ std::string payback_text(const Result& result, const Run& gpu, const Run& cpu, c
     }
     return fmt::format(
         "{}. That is paid back after {} if they already lie in its transfer memory, and never for files: copying each "
-        "there "
-        "takes {}, more than the {} gained.",
+        "there takes {}, more than the {} gained.",
         start, images(*staged), ms(gpu.staging_ms), ms(total(cpu) - total(gpu)));
+}
+
+/// Of the point at which the fewest files repay the device's start; if files never do, the fewest staged images.
+std::string soonest_payback_text(const Result& result, const std::string& device) {
+    std::string text = fmt::format("The start-up of {} is never paid back in this range.", device);
+    for (const bool with_staging : {false, true}) {
+        std::optional<double> fewest;
+        for (const SweepPoint& point : result.sweep->points) {
+            const Run* cpu = fastest_on(point.runs, "cpu");
+            const Run* gpu = fastest_on(point.runs, device);
+            if (cpu == nullptr || gpu == nullptr) continue;
+            const std::optional<double> count = payback_images(result, *gpu, *cpu, with_staging);
+            const std::string own =
+                payback_text(result, *gpu, *cpu, fmt::format("at {} {}", result.sweep->over, point.label));
+            if (!count || own.empty() || (fewest && *fewest < *count)) continue;
+            fewest = count;
+            text = own;
+        }
+    }
+    return text;
 }
 
 }  // namespace
@@ -95,21 +135,11 @@ void judge_codec(Judgement& judgement) {
                              percent(total(run) / (codec + total(run)))));
 }
 
-// At the given size, or failing that, at the last point of a sweep at which the device is the faster.
 void judge_payback(Judgement& judgement) {
     if (judgement.cpu == nullptr || judgement.gpu == nullptr) return;
     const Result& result = judgement.result;
-    const std::string& device = judgement.gpu->device;
     std::string text = payback_text(result, *judgement.gpu, *judgement.cpu, "of this size");
-    for (std::size_t index = result.sweep ? result.sweep->points.size() : 0; text.empty() && index > 0; --index) {
-        const SweepPoint& point = result.sweep->points[index - 1];
-        const Run* cpu = fastest_on(point.runs, "cpu");
-        const Run* gpu = fastest_on(point.runs, device);
-        if (cpu == nullptr || gpu == nullptr) continue;
-        text = payback_text(result, *gpu, *cpu, fmt::format("at {} {}", result.sweep->over, point.label));
-    }
-    if (text.empty() && result.sweep)
-        text = fmt::format("The start-up of {} is never paid back in this range.", device);
+    if (text.empty() && result.sweep) text = soonest_payback_text(result, judgement.gpu->device);
     if (!text.empty()) judgement.add("payback", text);
 }
 
