@@ -114,7 +114,7 @@ std::pair<QRect, QRectF> ImageView::visible_part() const {
 }
 
 bool ImageView::wiping() const {
-    return content_.comparison == Comparison::wipe && !content_.reference.empty();
+    return content_.comparison == CompareMode::wipe && !content_.reference.empty();
 }
 
 bool ImageView::near_wipe(QPointF position) const {
@@ -126,10 +126,10 @@ ImageView::Layers ImageView::render(const Content& content, const QRectF& region
     const Format& format = content.image.format();
     const Format& other = content.reference.format();
     const bool subtracts =
-        content.comparison == Comparison::difference && format.width == other.width && format.height == other.height;
+        content.comparison == CompareMode::difference && format.width == other.width && format.height == other.height;
     Layers layers{render_region(content.image, subtracts ? content.reference : Image(), content.display, region, size,
                                 taps, stop)};
-    if (content.comparison == Comparison::wipe && !content.reference.empty()) {
+    if (content.comparison == CompareMode::wipe && !content.reference.empty()) {
         const auto stretch =
             QTransform::fromScale(1.0 * other.width / format.width, 1.0 * other.height / format.height);
         layers.reference =

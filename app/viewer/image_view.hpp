@@ -9,7 +9,7 @@
 
 namespace pixelbench {
 
-enum class Comparison { none, wipe, difference };
+enum class CompareMode { none, wipe, difference };
 
 /// Shows an image, alone or against another. Only what is on the screen is drawn: at once from few samples, and a
 /// moment later, off this thread, from many.
@@ -21,7 +21,7 @@ public:
         Image image;
         /// Left of the wipe, stretched to the image's size; or subtracted, if it is of that size.
         Image reference;
-        Comparison comparison = Comparison::none;
+        CompareMode comparison = CompareMode::none;
         Display display;
         QString image_name;
         QString reference_name;

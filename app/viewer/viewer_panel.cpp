@@ -143,9 +143,9 @@ QWidget* ViewerPanel::make_range_controls() {
     return range_;
 }
 
-Comparison ViewerPanel::comparison() const {
-    if (wipe_->isChecked()) return Comparison::wipe;
-    return difference_->isChecked() ? Comparison::difference : Comparison::none;
+CompareMode ViewerPanel::comparison() const {
+    if (wipe_->isChecked()) return CompareMode::wipe;
+    return difference_->isChecked() ? CompareMode::difference : CompareMode::none;
 }
 
 void ViewerPanel::list_nodes() {
@@ -166,7 +166,7 @@ void ViewerPanel::list_nodes() {
 }
 
 void ViewerPanel::choose_reference() {
-    const bool compares = comparison() != Comparison::none;
+    const bool compares = comparison() != CompareMode::none;
     const QStringList chosen = compares ? against_->currentData().toStringList() : QStringList();
     against_->setVisible(compares);
     workbench_.set_reference({chosen.value(0).toStdString(), chosen.value(1).toStdString()});
@@ -174,7 +174,7 @@ void ViewerPanel::choose_reference() {
 
 void ViewerPanel::show_preview() {
     const Preview& preview = workbench_.preview();
-    ImageView::Content content{preview.image,         comparison() == Comparison::none ? Image() : preview.reference,
+    ImageView::Content content{preview.image,         comparison() == CompareMode::none ? Image() : preview.reference,
                                comparison(),          display_,
                                to_qt(preview.viewed), against_->currentText().section(' ', 1)};
     const auto node = preview.nodes.find(preview.viewed);

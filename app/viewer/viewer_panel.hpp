@@ -28,7 +28,7 @@ private:
     void show_probe();
     /// Takes the histogram and counts the differences, off this thread.
     void study_images(bool sets_range);
-    [[nodiscard]] Comparison comparison() const;
+    [[nodiscard]] CompareMode comparison() const;
 
     Workbench& workbench_;
     ImageView* view_;
