@@ -45,8 +45,9 @@ QString provenance_of(const Result& result) {
 
 QStringList warnings_of(const Result& result) {
     QStringList warnings;
-    for (const auto& [text, runs] : warnings_by_run(result))
-        warnings << to_qt(runs.empty() ? text : text + "  (" + runs + ")");
+    for (const auto& [text, runs] : warnings_by_run(result)) {
+        warnings << (runs.empty() ? to_qt(text) : QString("%1  (%2)").arg(to_qt(text), to_qt(runs)));
+    }
     for (const Unsupported& missing : result.unsupported) {
         warnings << QString("Not measured on %1 with %2: %3")
                         .arg(to_qt(missing.device), to_qt(name_of(missing.transfer)), to_qt(missing.reason));

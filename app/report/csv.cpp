@@ -9,7 +9,7 @@ namespace pixelbench {
 namespace {
 
 std::string cell(const std::string& text) {
-    const std::string safe = spreadsheet_text(text);
+    std::string safe = spreadsheet_text(text);
     // Some locales' spreadsheets split at a semicolon or a tab.
     if (safe.find_first_of(",;\t\"\r\n") == std::string::npos) return safe;
     std::string quoted = "\"";

@@ -47,7 +47,10 @@ bool Samples::steady() const {
 std::optional<std::string> Samples::noise_warning() const {
     const double median = quantile(totals_, 0.5);
     const double spread = quantile(totals_, 0.75) - quantile(totals_, 0.25);
-    if (spread <= 0.2 * median && known_within(totals_, 0.05)) return std::nullopt;
+    if (spread <= 0.2 * median) {
+        if (known_within(totals_, 0.05)) return std::nullopt;
+        return "the samples are noisy: the median total is uncertain by over 5%";
+    }
     return fmt::format("the samples are noisy: the middle half of them spans {:.0f}% of the median total",
                        100 * spread / median);
 }

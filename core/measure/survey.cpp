@@ -97,7 +97,7 @@ private:
             return known.placement == placement && known.transfer == mode;
         };
         if (std::ranges::any_of(survey_.candidates, same)) return std::nullopt;
-        const Run run = time(placement, configuration_.schedule, mode);
+        Run run = time(placement, configuration_.schedule, mode);
         spdlog::debug("auto: {:.4f} ms with {}, {}", run.total_ms.median, describe_placement(run), name_of(mode));
         survey_.candidates.push_back(
             {placement, mode, run.total_ms.median, run.staging_ms, run.cold.init_ms, run.cold.allocate_ms});

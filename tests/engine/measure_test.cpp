@@ -99,6 +99,9 @@ TEST(Sampling, TellsSteadyFromNoisy) {
     EXPECT_FALSE(steady.noise_warning());
     EXPECT_FALSE(noisy.steady());
     EXPECT_THAT(noisy.noise_warning().value(), testing::HasSubstr("59% of the median"));
+    Samples few(1);
+    for (const double total : {8.0, 10.0, 10.0, 10.0, 14.0}) few.add({total, {{"cpu", Phase::compute, 0, 1, 7}}});
+    EXPECT_THAT(few.noise_warning().value(), testing::HasSubstr("uncertain by over 5%"));
 }
 
 TEST(Sampling, OverheadIsTheTotalLessTheUnionOfTheSpans) {
