@@ -63,11 +63,14 @@ TEST(ResultFile, FurtherKeysMayBeAbsentOrUnknown) {
 
 // The files in released/ stand for what users have saved. They are never edited; a new format adds its own.
 TEST(ReleasedFormats, AResultOfVersion1OpensWhole) {
-    const std::string text = read_file(RELEASED_FILES "/result-1.json", 1 << 20);
-    const Json saved = Json::parse(text).flatten();
-    const Json reopened = Json::parse(result_text(parse_result(text, "result-1.json"))).flatten();
-    for (const auto& [pointer, value] : saved.items())
-        EXPECT_EQ(reopened.value(pointer, Json("lost")), value) << pointer;
+    for (const char* path : {RELEASED_FILES "/result-1.json", RELEASED_FILES "/result-1-sweep.json"}) {
+        const std::string text = read_file(path, 1 << 20);
+        const Json saved = Json::parse(text).flatten();
+        const Json reopened = Json::parse(result_text(parse_result(text, path))).flatten();
+        for (const auto& [pointer, value] : saved.items()) {
+            EXPECT_EQ(reopened.value(pointer, Json("lost")), value) << path << pointer;
+        }
+    }
 }
 
 TEST(ReleasedFormats, APipelineOfVersion1OpensWhole) {
