@@ -139,7 +139,7 @@ private:
         }
 
         axisRect()->setAutoMargins(QCP::msNone);
-        set_scale(xAxis, logarithmic, [](double tick) { return QString::number(tick, 'g', 6) + " ms"; });
+        set_scale(xAxis, logarithmic, exact_milliseconds_text);
         const double lowest = std::pow(10, std::floor(std::log10(std::min(shortest, longest) / 2)));
         whole_range = {logarithmic ? lowest : 0, longest};
         xAxis->setRange(whole_range);

@@ -19,13 +19,10 @@ Series series_of(Phase phase) {
     return {to_qt(name_of(phase)), phase_color(phase)};
 }
 
-QString exact_text(double milliseconds) {
-    return QString::number(milliseconds, 'g', 6) + " ms";
-}
-
 QString stats_text(const Stats& stats) {
     return QString("%1 (min %2, max %3, σ %4, %5 samples)")
-        .arg(exact_text(stats.median), number_text(stats.min), number_text(stats.max), number_text(stats.stdev))
+        .arg(exact_milliseconds_text(stats.median), number_text(stats.min), number_text(stats.max),
+             number_text(stats.stdev))
         .arg(stats.samples.size());
 }
 
@@ -138,7 +135,8 @@ BarRow whole_run_row(const Result& result, const Run& run) {
     BarRow row{.segments = run_segments(run), .spread_ms = spread_of({&run.total_ms})};
     row.figure = milliseconds_text(run.total_ms.median);
     row.details = run_label(run) + "\n" + device_name(result, run.device) + "\ntotal: " + stats_text(run.total_ms);
-    for (const Segment& part : row.segments) row.details += "\n" + part.series.name + ": " + exact_text(part.length_ms);
+    for (const Segment& part : row.segments)
+        row.details += "\n" + part.series.name + ": " + exact_milliseconds_text(part.length_ms);
     row.run = static_cast<int>(&run - result.runs.data());
     return row;
 }
@@ -182,7 +180,7 @@ ChartData cold_chart(const Result& result) {
             {{"run", overhead_color()}, run.cold.first_run_ms}};
         for (const auto& [series, length] : parts) {
             if (length > 0) cold.segments.push_back({.series = series, .length_ms = length});
-            cold.details += "\n" + series.name + ": " + exact_text(length);
+            cold.details += "\n" + series.name + ": " + exact_milliseconds_text(length);
         }
         BarRow warm = whole_run_row(result, run);
         warm.group = cold.group;
@@ -210,8 +208,8 @@ ChartData timeline_chart(const Result& result, const std::string& device) {
                 if (!step.nodes.empty()) segment.node = step.nodes.front();
             }
             segment.details = QString("%1 %2\n%3, from %4 to %5")
-                                  .arg(segment.series.name, segment.text, exact_text(segment.length_ms),
-                                       exact_text(span.start_ms), exact_text(span.end_ms));
+                                  .arg(segment.series.name, segment.text, exact_milliseconds_text(segment.length_ms),
+                                       exact_milliseconds_text(span.start_ms), exact_milliseconds_text(span.end_ms));
             if (span.phase != Phase::compute) segment.text = segment.series.name;
             // By length first, so that stream 10 follows stream 9.
             lanes[{span.lane.size(), span.lane}].segments.push_back(std::move(segment));

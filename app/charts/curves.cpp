@@ -21,10 +21,8 @@ constexpr std::array<QRgb, 6> device_palette{0xD55E00, 0x009E73, 0x56B4E9, 0xCC7
 std::optional<ChartData> sweep_chart(const Result& result) {
     if (!result.sweep) return std::nullopt;
     const Sweep& sweep = *result.sweep;
-    const bool numeric =
-        std::ranges::all_of(sweep.points, [](const SweepPoint& point) { return point.value.has_value(); });
-    Curves curves{.x = {is_logarithmic(sweep), number_text},
-                  .y = {true, [](double tick) { return QString::number(tick, 'g', 6) + " ms"; }}};
+    const bool numeric = is_numeric(sweep);
+    Curves curves{.x = {is_logarithmic(sweep), number_text}, .y = {true, exact_milliseconds_text}};
     const auto line_of = [&](const std::string& device) -> ChartCurve& {
         const auto known =
             std::ranges::find(curves.lines, to_qt(device), [](const ChartCurve& line) { return line.series.name; });

@@ -29,6 +29,10 @@ QString number_text(double value) {
     return to_qt(figure_text(value));
 }
 
+QString exact_milliseconds_text(double milliseconds) {
+    return QString::number(milliseconds, 'g', 6) + " ms";
+}
+
 QString milliseconds_text(double milliseconds) {
     return number_text(milliseconds) + " ms";
 }

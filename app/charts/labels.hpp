@@ -22,6 +22,8 @@ QString device_name(const Result& result, const std::string& id);
 
 /// "0.0512 ms".
 QString milliseconds_text(double milliseconds);
+/// Up to six digits, for tooltips and ticks: "0.0512345 ms", "10 ms".
+QString exact_milliseconds_text(double milliseconds);
 /// In powers of 1000: "99.5 MB".
 QString bytes_text(std::uint64_t bytes);
 

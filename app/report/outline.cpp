@@ -4,13 +4,11 @@
 
 #include <QResource>
 #include <algorithm>
-#include <map>
 
 #include "app/charts/labels.hpp"
 #include "app/charts/pipeline_figure.hpp"
 #include "app/report/thumbnails.hpp"
 #include "core/graph/operation.hpp"
-#include "core/measure/runs.hpp"
 
 namespace pixelbench {
 namespace {

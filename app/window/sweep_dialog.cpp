@@ -49,10 +49,11 @@ std::optional<SweepAxis> ask_sweep_axis(QWidget* parent, Workbench& workbench) {
         const Operation* operation = workbench.catalogue().find(node.op);
         if (operation == nullptr || node.bypass) continue;
         for (const Parameter& parameter : operation->parameters) {
-            if (suggested_values(parameter).isEmpty()) continue;
+            const QString suggestion = suggested_values(parameter);
+            if (suggestion.isEmpty()) continue;
             const QString name = to_qt(node.id + "." + parameter.name);
             over->addItem(name, name);
-            suggestions << suggested_values(parameter);
+            suggestions << suggestion;
         }
     }
     QObject::connect(over, &QComboBox::currentIndexChanged, values,

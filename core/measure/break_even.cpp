@@ -28,8 +28,7 @@ Crossover crossover_between(const Sweep& sweep, const Duel& before, const Duel& 
 }
 
 BreakEven break_even_of(const Sweep& sweep, const std::string& device) {
-    const bool ordered =
-        std::ranges::all_of(sweep.points, [](const SweepPoint& point) { return point.value.has_value(); });
+    const bool ordered = is_numeric(sweep);
     BreakEven found{.device = device, .least_speedup = std::numeric_limits<double>::max()};
     std::optional<Duel> previous;
     std::optional<Crossover> latest;
@@ -65,6 +64,10 @@ std::vector<BreakEven> break_evens(const Sweep& sweep) {
         }
     }
     return all;
+}
+
+bool is_numeric(const Sweep& sweep) {
+    return std::ranges::all_of(sweep.points, [](const SweepPoint& point) { return point.value.has_value(); });
 }
 
 bool is_logarithmic(const Sweep& sweep) {

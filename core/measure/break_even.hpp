@@ -34,6 +34,8 @@ struct BreakEven {
 /// For every device but the CPU and `auto`; nothing if the CPU was not measured.
 std::vector<BreakEven> break_evens(const Sweep& sweep);
 
+/// Whether every point has a value, rather than only a label.
+bool is_numeric(const Sweep& sweep);
 /// Whether every point has a value above 0, and so a place on a logarithmic axis.
 bool is_logarithmic(const Sweep& sweep);
 

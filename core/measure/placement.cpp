@@ -135,15 +135,15 @@ Configuration place(Engine& engine, const Workload& workload, Configuration conf
     const bool warm = demand.images == 0;
     const Sample sample = sample_of(engine, workload, configuration, warm ? max_pixels : survey_pixels);
     const std::string key = survey_key(engine, workload, sample.formats, configuration, modes);
-    std::optional<Survey> known = load_survey(key);
+    const std::optional<Survey> known = load_survey(key);
     if (!warm && !known && is_small_work(engine, workload, configuration, demand.images, progress)) {
         return configuration;
     }
+    const Candidate* best = known ? &quickest(*known, demand, sample.scale, false) : nullptr;
     if (!warm && known) {
-        const Candidate& best = quickest(*known, demand, sample.scale, false);
         // Long work on the CPU can afford to look whether a GPU has come or changed since.
-        const bool is_short = time_for(best, demand, sample.scale, false) < survey_price_ms;
-        if (best.placement.empty() ? is_short : has_same_devices(engine, *known, best)) return with(best);
+        const bool is_short = time_for(*best, demand, sample.scale, false) < survey_price_ms;
+        if (best->placement.empty() ? is_short : has_same_devices(engine, *known, *best)) return with(*best);
     }
 
     const std::vector<Device*> devices = devices_to_try(engine, workload, configuration, demand);
@@ -152,13 +152,11 @@ Configuration place(Engine& engine, const Workload& workload, Configuration conf
                                 const auto tried = known->devices.find(device->info().id);
                                 return tried != known->devices.end() && tried->second == identity_of(device->info());
                             });
-    if (is_current && has_same_devices(engine, *known, quickest(*known, demand, sample.scale, false))) {
-        return with(quickest(*known, demand, sample.scale, false));
-    }
-    known = survey(engine, sample.of(workload), configuration, devices, modes, progress);
-    for (const std::string& failure : known->failures) spdlog::warn("auto leaves a device out: {}", failure);
-    if (known->failures.empty()) store_survey(key, *known);
-    return with(quickest(*known, demand, sample.scale, true));
+    if (is_current && has_same_devices(engine, *known, *best)) return with(*best);
+    const Survey fresh = survey(engine, sample.of(workload), configuration, devices, modes, progress);
+    for (const std::string& failure : fresh.failures) spdlog::warn("auto leaves a device out: {}", failure);
+    if (fresh.failures.empty()) store_survey(key, fresh);
+    return with(quickest(fresh, demand, sample.scale, true));
 }
 
 }  // namespace pixelbench
