@@ -8,7 +8,7 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "gpu/shared_library.hpp"
+#include "core/platform/shared_library.hpp"
 
 namespace pixelbench {
 namespace {

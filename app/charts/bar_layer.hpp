@@ -3,7 +3,7 @@
 #include <qcustomplot.h>
 
 #include "app/charts/chart_data.hpp"
-#include "app/style/theme.hpp"
+#include "app/charts/theme.hpp"
 
 namespace pixelbench {
 

@@ -4,7 +4,7 @@
 #include <QWidget>
 
 #include "app/charts/chart_data.hpp"
-#include "app/style/theme.hpp"
+#include "app/charts/theme.hpp"
 
 namespace pixelbench {
 

@@ -8,7 +8,7 @@
 
 #include "app/charts/curves.hpp"
 #include "app/charts/labels.hpp"
-#include "core/measure/runs.hpp"
+#include "core/result/runs.hpp"
 
 namespace pixelbench {
 namespace {

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/measure/result.hpp"
+#include "core/result/result.hpp"
 
 // What each chart shows, as plain data drawn from a Result. app/charts/chart.hpp draws it.
 

@@ -4,7 +4,7 @@
 #include <QString>
 #include <vector>
 
-#include "core/measure/result.hpp"
+#include "core/result/result.hpp"
 
 namespace pixelbench {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/measure/result.hpp"
+#include "core/result/result.hpp"
 
 // The words, numbers and colours that canvas, charts, tables and reports share. Nothing here depends on the locale.
 
@@ -13,7 +13,7 @@ namespace pixelbench {
 
 QString to_qt(std::string_view text);
 
-/// As core/measure/runs.hpp words them.
+/// As core/result/runs.hpp words them.
 QString run_label(const Run& run);
 QString step_label(const StepResult& step);
 QString number_text(double value);

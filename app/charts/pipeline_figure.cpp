@@ -7,10 +7,10 @@
 #include <map>
 
 #include "app/charts/labels.hpp"
-#include "app/editor/graph_edits.hpp"
+#include "app/charts/theme.hpp"
 #include "app/report/tables.hpp"
-#include "app/style/theme.hpp"
-#include "core/measure/runs.hpp"
+#include "app/window/editor/graph_edits.hpp"
+#include "core/result/runs.hpp"
 
 namespace pixelbench {
 namespace {

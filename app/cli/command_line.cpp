@@ -12,9 +12,9 @@
 #include <filesystem>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/repeat_command.hpp"
 #include "app/cli/run_command.hpp"
 #include "app/report/plain_text.hpp"
+#include "app/report/repeat_command.hpp"
 #include "app/report/report.hpp"
 #include "app/report/thumbnails.hpp"
 #include "app/window/launch.hpp"

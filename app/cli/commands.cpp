@@ -10,15 +10,15 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/operation_help.hpp"
-#include "app/image_files.hpp"
+#include "app/library/standard_engine.hpp"
+#include "app/pictures/image_files.hpp"
 #include "app/report/comparison_table.hpp"
 #include "app/report/plain_text.hpp"
 #include "app/report/report.hpp"
 #include "app/report/verification_table.hpp"
-#include "app/standard_engine.hpp"
-#include "core/measure/findings/findings.hpp"
-#include "core/measure/probe.hpp"
-#include "core/measure/result_file.hpp"
+#include "core/bench/probe.hpp"
+#include "core/judge/findings.hpp"
+#include "core/result/result_file.hpp"
 #include "core/stopwatch.hpp"
 
 namespace pixelbench {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/cli/request.hpp"
-#include "core/measure/sweep.hpp"
+#include "core/bench/sweep.hpp"
 
 // The subcommands. Each prints its results on stdout and its messages through the log, and throws Error.
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "app/image_files.hpp"
+#include "app/pictures/image_files.hpp"
 #include "app/report/plain_text.hpp"
 
 namespace pixelbench {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "app/report/tables.hpp"
-#include "core/image/image_file.hpp"
+#include "core/files/image_file.hpp"
 #include "core/progress.hpp"
 
 // What the subcommands share of the terminal: results on stdout, messages and progress on stderr.

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "app/image_files.hpp"
-#include "app/presets.hpp"
+#include "app/library/presets.hpp"
+#include "app/pictures/image_files.hpp"
 #include "core/error.hpp"
 #include "core/graph/chain.hpp"
 #include "core/graph/check.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/batch_files.hpp"
+#include "app/library/batch_files.hpp"
 #include "core/graph/operation.hpp"
 #include "core/graph/pipeline.hpp"
 

@@ -8,9 +8,9 @@
 #include <csignal>
 
 #include "app/cli/console.hpp"
+#include "app/library/standard_engine.hpp"
 #include "app/report/batch_table.hpp"
 #include "app/report/plain_text.hpp"
-#include "app/standard_engine.hpp"
 
 namespace pixelbench {
 namespace {

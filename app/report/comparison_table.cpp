@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "core/measure/runs.hpp"
+#include "core/result/runs.hpp"
 
 namespace pixelbench {
 

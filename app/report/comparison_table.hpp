@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/report/tables.hpp"
-#include "core/measure/comparison.hpp"
+#include "core/judge/comparison.hpp"
 
 namespace pixelbench {
 

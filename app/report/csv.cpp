@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/measure/runs.hpp"
+#include "core/result/runs.hpp"
 #include "core/text.hpp"
 
 namespace pixelbench {

@@ -7,7 +7,7 @@
 
 #include "app/charts/labels.hpp"
 #include "app/report/outline.hpp"
-#include "core/measure/runs.hpp"
+#include "core/result/runs.hpp"
 
 namespace pixelbench {
 namespace {

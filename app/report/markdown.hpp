@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/measure/result.hpp"
+#include "core/result/result.hpp"
 
 namespace pixelbench {
 

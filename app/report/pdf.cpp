@@ -11,8 +11,8 @@
 #include <memory>
 
 #include "app/charts/labels.hpp"
+#include "app/charts/theme.hpp"
 #include "app/report/outline.hpp"
-#include "app/style/theme.hpp"
 
 namespace pixelbench {
 namespace {

@@ -8,8 +8,8 @@
 #include "app/report/pdf.hpp"
 #include "app/report/trace.hpp"
 #include "core/error.hpp"
-#include "core/files.hpp"
-#include "core/measure/result_file.hpp"
+#include "core/platform/storage.hpp"
+#include "core/result/result_file.hpp"
 #include "core/text.hpp"
 
 namespace pixelbench {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/measure/result.hpp"
+#include "core/result/result.hpp"
 
 namespace pixelbench {
 

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "app/charts/labels.hpp"
-#include "core/measure/break_even.hpp"
-#include "core/measure/runs.hpp"
-#include "core/measure/throughput.hpp"
+#include "core/judge/break_even.hpp"
+#include "core/result/runs.hpp"
+#include "core/result/throughput.hpp"
 
 namespace pixelbench {
 namespace {

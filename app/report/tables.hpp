@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/measure/result.hpp"
+#include "core/result/result.hpp"
 
 // What the terminal and the reports say of a Result, as plain text that each of them lays out in its own way.
 

@@ -3,7 +3,7 @@
 #include <QBuffer>
 #include <QImageReader>
 
-#include "app/viewer/pixels.hpp"
+#include "app/pictures/pixels.hpp"
 
 namespace pixelbench {
 namespace {

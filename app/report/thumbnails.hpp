@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/image/image.hpp"
-#include "core/measure/result.hpp"
+#include "core/result/result.hpp"
 
 namespace pixelbench {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/report/tables.hpp"
-#include "core/measure/verify.hpp"
+#include "core/bench/verify.hpp"
 
 namespace pixelbench {
 

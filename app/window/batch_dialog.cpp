@@ -19,13 +19,13 @@
 #include <QPushButton>
 #include <QSettings>
 
-#include "app/batch_files.hpp"
 #include "app/charts/labels.hpp"
-#include "app/editor/workbench.hpp"
-#include "app/image_files.hpp"
+#include "app/charts/theme.hpp"
+#include "app/library/batch_files.hpp"
+#include "app/pictures/image_files.hpp"
 #include "app/report/batch_table.hpp"
-#include "app/style/theme.hpp"
-#include "app/style/widgets.hpp"
+#include "app/window/editor/workbench.hpp"
+#include "app/window/style/widgets.hpp"
 
 namespace pixelbench {
 namespace {

@@ -4,7 +4,7 @@
 #include <QTreeWidget>
 
 #include "app/report/comparison_table.hpp"
-#include "app/style/widgets.hpp"
+#include "app/window/style/widgets.hpp"
 #include "app/window/table_dialog.hpp"
 
 namespace pixelbench {

@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "core/measure/comparison.hpp"
+#include "core/judge/comparison.hpp"
 
 class QWidget;
 

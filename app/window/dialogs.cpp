@@ -13,12 +13,12 @@
 #include <algorithm>
 
 #include "app/charts/labels.hpp"
-#include "app/forms/number_box.hpp"
-#include "app/image_files.hpp"
-#include "app/presets.hpp"
-#include "app/style/theme.hpp"
-#include "app/style/widgets.hpp"
-#include "app/viewer/pixels.hpp"
+#include "app/charts/theme.hpp"
+#include "app/library/presets.hpp"
+#include "app/pictures/image_files.hpp"
+#include "app/pictures/pixels.hpp"
+#include "app/window/forms/number_box.hpp"
+#include "app/window/style/widgets.hpp"
 
 namespace pixelbench {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "app/editor/workbench.hpp"
+#include "app/window/editor/workbench.hpp"
 
 class QWidget;
 

@@ -15,13 +15,13 @@
 #include <algorithm>
 
 #include "app/charts/labels.hpp"
-#include "app/image_files.hpp"
-#include "app/presets.hpp"
+#include "app/library/presets.hpp"
+#include "app/pictures/image_files.hpp"
 #include "app/report/report.hpp"
 #include "app/window/compare_dialog.hpp"
-#include "core/files.hpp"
 #include "core/graph/pipeline_file.hpp"
-#include "core/measure/result_file.hpp"
+#include "core/platform/storage.hpp"
+#include "core/result/result_file.hpp"
 
 namespace pixelbench {
 namespace {

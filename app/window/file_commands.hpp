@@ -3,7 +3,7 @@
 #include <QObject>
 #include <QStringList>
 
-#include "app/editor/workbench.hpp"
+#include "app/window/editor/workbench.hpp"
 
 class QMenu;
 class QMimeData;

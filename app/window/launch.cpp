@@ -4,9 +4,9 @@
 #include <QIcon>
 #include <clocale>
 
-#include "app/standard_engine.hpp"
+#include "app/library/standard_engine.hpp"
 #include "app/window/main_window.hpp"
-#include "core/image/codecs.hpp"
+#include "core/files/codecs.hpp"
 
 namespace pixelbench {
 

@@ -16,20 +16,20 @@
 #include <QToolBar>
 #include <QToolButton>
 
-#include "app/canvas/canvas_tools.hpp"
 #include "app/charts/labels.hpp"
-#include "app/forms/node_form.hpp"
-#include "app/panels/devices_panel.hpp"
-#include "app/panels/filmstrip.hpp"
-#include "app/panels/log_panel.hpp"
-#include "app/panels/results_panel.hpp"
-#include "app/style/widgets.hpp"
-#include "app/viewer/viewer_panel.hpp"
 #include "app/window/batch_dialog.hpp"
+#include "app/window/canvas/canvas_tools.hpp"
+#include "app/window/forms/node_form.hpp"
+#include "app/window/panels/devices_panel.hpp"
+#include "app/window/panels/filmstrip.hpp"
+#include "app/window/panels/log_panel.hpp"
+#include "app/window/panels/results_panel.hpp"
 #include "app/window/run_settings.hpp"
 #include "app/window/status_widgets.hpp"
+#include "app/window/style/widgets.hpp"
 #include "app/window/sweep_dialog.hpp"
 #include "app/window/verify_dialog.hpp"
+#include "app/window/viewer/viewer_panel.hpp"
 #include "core/version.hpp"
 
 namespace pixelbench {

@@ -2,9 +2,9 @@
 
 #include <QMainWindow>
 
-#include "app/editor/recovery.hpp"
-#include "app/editor/workbench.hpp"
 #include "app/window/dialogs.hpp"
+#include "app/window/editor/recovery.hpp"
+#include "app/window/editor/workbench.hpp"
 #include "app/window/file_commands.hpp"
 
 namespace pixelbench {

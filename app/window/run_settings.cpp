@@ -5,7 +5,7 @@
 #include <QLabel>
 
 #include "app/charts/labels.hpp"
-#include "app/style/widgets.hpp"
+#include "app/window/style/widgets.hpp"
 
 namespace pixelbench {
 namespace {

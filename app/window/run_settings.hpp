@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "app/editor/workbench.hpp"
+#include "app/window/editor/workbench.hpp"
 
 namespace pixelbench {
 

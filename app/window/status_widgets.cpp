@@ -6,7 +6,7 @@
 #include <QProgressBar>
 #include <QToolButton>
 
-#include "app/style/widgets.hpp"
+#include "app/window/style/widgets.hpp"
 
 namespace pixelbench {
 

@@ -3,7 +3,7 @@
 #include <QFrame>
 #include <QTimer>
 
-#include "app/editor/workbench.hpp"
+#include "app/window/editor/workbench.hpp"
 
 class QLabel;
 

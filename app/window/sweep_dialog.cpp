@@ -10,7 +10,7 @@
 #include <cmath>
 
 #include "app/charts/labels.hpp"
-#include "app/style/widgets.hpp"
+#include "app/window/style/widgets.hpp"
 
 namespace pixelbench {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "app/editor/workbench.hpp"
-#include "core/measure/sweep.hpp"
+#include "app/window/editor/workbench.hpp"
+#include "core/bench/sweep.hpp"
 
 class QWidget;
 

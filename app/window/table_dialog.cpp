@@ -7,8 +7,8 @@
 #include <QVBoxLayout>
 
 #include "app/charts/labels.hpp"
-#include "app/style/theme.hpp"
-#include "app/style/widgets.hpp"
+#include "app/charts/theme.hpp"
+#include "app/window/style/widgets.hpp"
 
 namespace pixelbench {
 namespace {

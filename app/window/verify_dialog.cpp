@@ -7,10 +7,10 @@
 #include <QTreeWidget>
 
 #include "app/charts/labels.hpp"
-#include "app/editor/workbench.hpp"
-#include "app/image_files.hpp"
+#include "app/pictures/image_files.hpp"
 #include "app/report/verification_table.hpp"
-#include "app/style/widgets.hpp"
+#include "app/window/editor/workbench.hpp"
+#include "app/window/style/widgets.hpp"
 #include "app/window/table_dialog.hpp"
 
 namespace pixelbench {

@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "core/execute/job.hpp"
-#include "core/image/codecs.hpp"
+#include "core/files/codecs.hpp"
 
 namespace pixelbench {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/execute/batch_jobs.hpp"
-#include "core/image/image_file.hpp"
+#include "core/files/image_file.hpp"
 
 namespace pixelbench {
 

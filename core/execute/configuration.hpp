@@ -29,7 +29,7 @@ struct Configuration {
     bool pool = true;
     /// Bytes that one GPU may hold; 0 for all that it has.
     std::size_t memory_limit = 0;
-    /// What `auto` stands for, by node id, as core/measure/placement.hpp chose it. Other nodes run on the CPU.
+    /// What `auto` stands for, by node id, as core/place/placement.hpp chose it. Other nodes run on the CPU.
     std::map<std::string, std::string> placement;
     /// Whether `auto` chose the transfer mode too. Nobody then needs a warning that the mode is of little use.
     bool auto_transfer = false;

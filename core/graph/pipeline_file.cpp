@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/platform/storage.hpp"
 #include "core/text.hpp"
 
 namespace pixelbench {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/shared_library.hpp"
+#include "core/platform/shared_library.hpp"
 
 #define PIXELBENCH_QUOTED(name) #name
 /// A member that holds the function `name` of the member `library`. NVIDIA's headers turn many names into versioned

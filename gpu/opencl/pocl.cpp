@@ -9,7 +9,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "core/files.hpp"
+#include "core/platform/storage.hpp"
 
 namespace pixelbench {
 namespace {

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
+#include "core/platform/storage.hpp"
 
 namespace pixelbench {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "app/batch_files.hpp"
+#include "app/library/batch_files.hpp"
 #include "tests/cli/real_program.hpp"
 
 namespace pixelbench {

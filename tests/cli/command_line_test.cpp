@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "app/image_files.hpp"
-#include "app/presets.hpp"
+#include "app/library/presets.hpp"
+#include "app/pictures/image_files.hpp"
 #include "core/graph/pipeline_file.hpp"
 #include "core/json.hpp"
-#include "core/measure/result_file.hpp"
+#include "core/result/result_file.hpp"
 #include "tests/cli/real_program.hpp"
 #include "tests/core/constructed_result.hpp"
 #include "tests/core/support.hpp"

@@ -2,7 +2,7 @@
 
 #include <QProcess>
 
-#include "app/image_files.hpp"
+#include "app/pictures/image_files.hpp"
 #include "tests/core/support.hpp"
 
 namespace pixelbench {

@@ -4,8 +4,8 @@
 
 #include <regex>
 
-#include "app/presets.hpp"
-#include "app/standard_engine.hpp"
+#include "app/library/presets.hpp"
+#include "app/library/standard_engine.hpp"
 #include "core/graph/chain.hpp"
 #include "core/json.hpp"
 #include "tests/cli/real_program.hpp"

@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "core/measure/result_file.hpp"
+#include "core/result/result_file.hpp"
 #include "tests/cli/real_program.hpp"
 #include "tests/core/constructed_result.hpp"
 

@@ -1,5 +1,5 @@
 #include "core/json.hpp"
-#include "core/measure/result_file.hpp"
+#include "core/result/result_file.hpp"
 #include "tests/cli/real_program.hpp"
 #include "tests/core/constructed_result.hpp"
 #include "tests/core/constructed_runs.hpp"

@@ -1,9 +1,9 @@
-#include "core/measure/comparison.hpp"
+#include "core/judge/comparison.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "core/measure/significance.hpp"
+#include "core/result/significance.hpp"
 #include "tests/core/constructed_result.hpp"
 #include "tests/core/constructed_runs.hpp"
 #include "tests/core/support.hpp"

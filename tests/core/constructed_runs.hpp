@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/measure/result.hpp"
+#include "core/result/result.hpp"
 
 namespace pixelbench {
 

@@ -4,8 +4,8 @@
 #include <csignal>
 #include <limits>
 
-#include "core/image/image_file.hpp"
-#include "core/image/libvips.hpp"
+#include "core/files/image_file.hpp"
+#include "core/files/libvips.hpp"
 #include "tests/core/support.hpp"
 
 namespace pixelbench {

@@ -1,9 +1,9 @@
-#include "core/measure/findings/findings.hpp"
+#include "core/judge/findings.hpp"
 
 #include <algorithm>
 
-#include "core/measure/break_even.hpp"
-#include "core/measure/result_file.hpp"
+#include "core/judge/break_even.hpp"
+#include "core/result/result_file.hpp"
 #include "tests/core/constructed_runs.hpp"
 #include "tests/core/support.hpp"
 

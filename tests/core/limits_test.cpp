@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "core/files/image_file.hpp"
 #include "core/graph/pipeline_file.hpp"
-#include "core/image/image_file.hpp"
-#include "core/measure/result_file.hpp"
+#include "core/result/result_file.hpp"
 #include "tests/core/support.hpp"
 
 namespace pixelbench {

@@ -1,4 +1,4 @@
-#include "core/measure/optimiser.hpp"
+#include "core/place/optimiser.hpp"
 
 #include <algorithm>
 #include <set>

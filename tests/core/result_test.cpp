@@ -1,8 +1,8 @@
-#include "core/files.hpp"
 #include "core/graph/pipeline_file.hpp"
 #include "core/json.hpp"
-#include "core/measure/result_file.hpp"
-#include "core/measure/throughput.hpp"
+#include "core/platform/storage.hpp"
+#include "core/result/result_file.hpp"
+#include "core/result/throughput.hpp"
 #include "tests/core/constructed_result.hpp"
 #include "tests/core/support.hpp"
 

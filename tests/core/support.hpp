@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/image/image.hpp"
+#include "core/platform/storage.hpp"
 
 namespace pixelbench {
 

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "core/image/image_file.hpp"
-#include "core/image/libvips.hpp"
+#include "core/files/image_file.hpp"
+#include "core/files/libvips.hpp"
 #include "tests/core/support.hpp"
 
 namespace pixelbench {

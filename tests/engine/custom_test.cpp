@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "core/bench/benchmark.hpp"
 #include "core/graph/code.hpp"
-#include "core/measure/benchmark.hpp"
 #include "gpu/opencl/traits.hpp"
 #include "tests/engine/pipelines.hpp"
 #include "tests/support/nvrtc_device.hpp"

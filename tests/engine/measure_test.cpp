@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "core/measure/benchmark.hpp"
-#include "core/measure/probe.hpp"
-#include "core/measure/samples.hpp"
+#include "core/bench/benchmark.hpp"
+#include "core/bench/probe.hpp"
+#include "core/bench/samples.hpp"
 #include "tests/engine/pipelines.hpp"
 
 namespace pixelbench {

@@ -1,9 +1,9 @@
-#include "core/measure/placement.hpp"
+#include "core/place/placement.hpp"
 
 #include <cstdlib>
 
-#include "core/measure/benchmark.hpp"
-#include "core/measure/survey_cache.hpp"
+#include "core/bench/benchmark.hpp"
+#include "core/place/survey_cache.hpp"
 #include "gpu/backends.hpp"
 #include "tests/core/support.hpp"
 #include "tests/engine/pipelines.hpp"

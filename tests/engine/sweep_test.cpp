@@ -1,6 +1,6 @@
-#include "core/measure/sweep.hpp"
+#include "core/bench/sweep.hpp"
 
-#include "core/measure/tiled.hpp"
+#include "core/image/tiled.hpp"
 #include "tests/core/support.hpp"
 #include "tests/engine/pipelines.hpp"
 

@@ -1,10 +1,10 @@
-#include "core/measure/verify.hpp"
+#include "core/bench/verify.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "core/measure/benchmark.hpp"
+#include "core/bench/benchmark.hpp"
 #include "gpu/backends.hpp"
 #include "tests/engine/pipelines.hpp"
 

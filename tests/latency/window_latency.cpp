@@ -10,9 +10,9 @@
 #include <QTest>
 #include <QTimer>
 
-#include "app/standard_engine.hpp"
-#include "app/viewer/image_view.hpp"
+#include "app/library/standard_engine.hpp"
 #include "app/window/main_window.hpp"
+#include "app/window/viewer/image_view.hpp"
 #include "core/stopwatch.hpp"
 
 namespace pixelbench {

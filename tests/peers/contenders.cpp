@@ -4,8 +4,8 @@
 
 #include <opencv2/core/ocl.hpp>
 
-#include "core/measure/ceilings.hpp"
-#include "gpu/shared_library.hpp"
+#include "core/bench/ceilings.hpp"
+#include "core/platform/shared_library.hpp"
 #include "tests/peers/nvidia/peer.hpp"
 #ifdef PIXELBENCH_CUDA
 #include "gpu/cuda/cuda_queues.hpp"

@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <sstream>
 
+#include "core/bench/ceilings.hpp"
+#include "core/bench/machine.hpp"
 #include "core/device/cpu/blas.hpp"
 #include "core/graph/chain.hpp"
-#include "core/measure/ceilings.hpp"
-#include "core/measure/machine.hpp"
 #include "gpu/backends.hpp"
 #include "kernels/catalogue.hpp"
 #include "tests/peers/contenders.hpp"

@@ -2,7 +2,7 @@
 #include <QSlider>
 #include <QTreeWidget>
 
-#include "app/standard_engine.hpp"
+#include "app/library/standard_engine.hpp"
 #include "tests/window/driver.hpp"
 
 namespace pixelbench {

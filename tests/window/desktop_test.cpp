@@ -11,11 +11,11 @@
 #include <semaphore>
 
 #include "app/charts/chart.hpp"
-#include "app/image_files.hpp"
-#include "app/standard_engine.hpp"
-#include "core/files.hpp"
+#include "app/library/standard_engine.hpp"
+#include "app/pictures/image_files.hpp"
 #include "core/graph/pipeline_file.hpp"
-#include "core/measure/result_file.hpp"
+#include "core/platform/storage.hpp"
+#include "core/result/result_file.hpp"
 #include "tests/window/driver.hpp"
 
 namespace pixelbench {

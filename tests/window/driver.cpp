@@ -11,9 +11,9 @@
 #include <QTest>
 #include <QTimer>
 
-#include "app/presets.hpp"
-#include "app/standard_engine.hpp"
-#include "core/files.hpp"
+#include "app/library/presets.hpp"
+#include "app/library/standard_engine.hpp"
+#include "core/platform/storage.hpp"
 
 namespace pixelbench {
 namespace {

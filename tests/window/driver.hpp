@@ -7,9 +7,9 @@
 #include <functional>
 #include <memory>
 
-#include "app/canvas/canvas_view.hpp"
-#include "app/viewer/image_view.hpp"
+#include "app/window/canvas/canvas_view.hpp"
 #include "app/window/main_window.hpp"
+#include "app/window/viewer/image_view.hpp"
 
 /// GoogleTest would print a QString as a list of bytes.
 inline void PrintTo(const QString& text, std::ostream* out) {

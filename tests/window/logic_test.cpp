@@ -1,13 +1,13 @@
 #include <numeric>
 #include <random>
 
-#include "app/canvas/node_search.hpp"
 #include "app/charts/figures.hpp"
 #include "app/charts/labels.hpp"
-#include "app/forms/parameter_editor.hpp"
-#include "app/panels/results_panel.hpp"
-#include "app/presets.hpp"
-#include "app/standard_engine.hpp"
+#include "app/library/presets.hpp"
+#include "app/library/standard_engine.hpp"
+#include "app/window/canvas/node_search.hpp"
+#include "app/window/forms/parameter_editor.hpp"
+#include "app/window/panels/results_panel.hpp"
 #include "tests/window/driver.hpp"
 
 namespace pixelbench {

@@ -1,4 +1,4 @@
-#include "app/standard_engine.hpp"
+#include "app/library/standard_engine.hpp"
 #include "tests/support/dying_device.hpp"
 #include "tests/window/driver.hpp"
 

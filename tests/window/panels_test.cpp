@@ -11,9 +11,9 @@
 
 #include "app/charts/chart.hpp"
 #include "app/charts/labels.hpp"
-#include "app/image_files.hpp"
-#include "app/standard_engine.hpp"
-#include "core/measure/result_file.hpp"
+#include "app/library/standard_engine.hpp"
+#include "app/pictures/image_files.hpp"
+#include "core/result/result_file.hpp"
 #include "tests/window/driver.hpp"
 
 namespace pixelbench {

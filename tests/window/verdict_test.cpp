@@ -11,7 +11,7 @@
 #include "app/charts/chart.hpp"
 #include "app/charts/curves.hpp"
 #include "app/charts/labels.hpp"
-#include "core/measure/result_file.hpp"
+#include "core/result/result_file.hpp"
 #include "tests/core/constructed_runs.hpp"
 #include "tests/window/driver.hpp"
 

@@ -10,12 +10,12 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "core/device/cpu/load_watch.hpp"
 #include "core/device/cpu/parallel.hpp"
 #include "core/device/cpu/peak.hpp"
 #include "core/device/cpu/row_runner.hpp"
 #include "core/device/device_list.hpp"
 #include "core/image/image.hpp"
+#include "core/platform/load_watch.hpp"
 
 namespace pixelbench {
 namespace {

@@ -1,5 +1,5 @@
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/tone.hpp"
+#include "kernels/color/tone.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 

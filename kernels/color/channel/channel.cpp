@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/pick.hpp"
+#include "kernels/color/pick.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 

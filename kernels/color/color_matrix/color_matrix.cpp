@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "kernels/color/color_matrix/color_matrix.cl.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/color/color_matrix/color_matrix.cpp"

@@ -2,9 +2,9 @@
 
 #include "core/error.hpp"
 #include "kernels/color/colorspace/colorspace.cl.hpp"
-#include "kernels/shared/conversion.hpp"
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/tone.hpp"
+#include "kernels/color/conversion.hpp"
+#include "kernels/color/tone.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/color/colorspace/colorspace.cpp"

@@ -1,5 +1,5 @@
-#include "kernels/shared/conversion.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/color/conversion.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 

@@ -3,7 +3,7 @@
 
 #include "core/graph/operation.hpp"
 #include "kernels/color/equalize/equalize.cl.hpp"
-#include "kernels/shared/histogram.hpp"
+#include "kernels/color/histogram.hpp"
 
 namespace pixelbench {
 namespace {

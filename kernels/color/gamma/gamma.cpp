@@ -1,5 +1,5 @@
 #include "core/graph/operation.hpp"
-#include "kernels/shared/tone.hpp"
+#include "kernels/color/tone.hpp"
 
 namespace pixelbench {
 

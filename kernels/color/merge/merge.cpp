@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/graph/operation.hpp"
-#include "kernels/shared/pick.hpp"
+#include "kernels/color/pick.hpp"
 
 namespace pixelbench {
 namespace {

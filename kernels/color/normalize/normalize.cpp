@@ -3,14 +3,14 @@
 
 #include "core/device/cpu/parallel.hpp"
 #include "kernels/color/normalize/normalize.cl.hpp"
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/sweep.hpp"
+#include "kernels/sdk/parameters.hpp"
+#include "kernels/sdk/sweep.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/color/normalize/normalize.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/shared/samples-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {

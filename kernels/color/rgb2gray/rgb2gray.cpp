@@ -1,6 +1,6 @@
+#include "kernels/color/conversion.hpp"
 #include "kernels/color/rgb2gray/rgb2gray.cl.hpp"
-#include "kernels/shared/conversion.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/color/rgb2gray/rgb2gray.cpp"

@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "kernels/color/threshold/threshold.cl.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/color/threshold/threshold.cpp"

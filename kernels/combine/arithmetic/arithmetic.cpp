@@ -1,6 +1,6 @@
 #include "core/names.hpp"
-#include "kernels/shared/combination.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/combine/combination.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 

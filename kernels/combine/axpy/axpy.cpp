@@ -1,5 +1,5 @@
 #include "kernels/combine/axpy/axpy.cl.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/combine/axpy/axpy.cpp"

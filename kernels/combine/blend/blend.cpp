@@ -2,13 +2,13 @@
 
 #include "core/error.hpp"
 #include "kernels/combine/blend/blend.cl.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/combine/blend/blend.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/shared/samples-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {

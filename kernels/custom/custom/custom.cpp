@@ -5,7 +5,7 @@
 
 #include "core/graph/code.hpp"
 #include "kernels/custom/custom/custom.cl.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 namespace {

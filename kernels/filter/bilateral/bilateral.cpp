@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "kernels/filter/bilateral/bilateral.cl.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/filter/bilateral/bilateral.cpp"

@@ -1,13 +1,13 @@
 #include "kernels/filter/box/box.hpp"
 
-#include "kernels/shared/linear.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/filter/linear.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/filter/box/box.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/shared/samples-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "kernels/color/conversion.hpp"
+#include "kernels/color/pick.hpp"
 #include "kernels/filter/canny/gradient.cl.hpp"
 #include "kernels/filter/canny/hysteresis.hpp"
 #include "kernels/filter/canny/ridges.cl.hpp"
-#include "kernels/shared/conversion.hpp"
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/pick.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/filter/canny/canny.cpp"

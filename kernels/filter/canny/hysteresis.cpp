@@ -9,7 +9,7 @@
 #include "core/device/cpu/parallel.hpp"
 #include "core/error.hpp"
 #include "kernels/filter/canny/hysteresis.cl.hpp"
-#include "kernels/shared/launches.hpp"
+#include "kernels/sdk/launches.hpp"
 
 namespace pixelbench {
 namespace {

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/shared/linear.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/filter/linear.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 namespace {

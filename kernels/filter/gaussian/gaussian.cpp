@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "kernels/filter/gaussian/binomial.hpp"
-#include "kernels/shared/linear.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/filter/linear.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "kernels/filter/laplacian/laplacian.cl.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/filter/laplacian/laplacian.cpp"

@@ -4,7 +4,7 @@
 
 #include "kernels/filter/median/median.cl.hpp"
 #include "kernels/filter/median/network.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/filter/median/median.cpp"

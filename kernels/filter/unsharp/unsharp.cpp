@@ -1,8 +1,8 @@
 
 #include "kernels/filter/gaussian/gaussian.hpp"
+#include "kernels/filter/linear.hpp"
 #include "kernels/filter/unsharp/unsharp.cl.hpp"
-#include "kernels/shared/linear.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/filter/unsharp/unsharp.cpp"

@@ -1,5 +1,5 @@
-#include "kernels/shared/moves.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/geometry/moves.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 

@@ -2,12 +2,12 @@
 #include <cmath>
 
 #include "core/names.hpp"
+#include "kernels/geometry/resampled.cl.hpp"
 #include "kernels/geometry/resize/axis.hpp"
 #include "kernels/geometry/resize/resize.cl.hpp"
-#include "kernels/shared/launches.hpp"
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/resampled.cl.hpp"
-#include "kernels/shared/unaligned.cl.hpp"
+#include "kernels/geometry/unaligned.cl.hpp"
+#include "kernels/sdk/launches.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 namespace {

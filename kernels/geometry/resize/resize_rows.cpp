@@ -4,9 +4,9 @@
 #include <bit>
 
 #include "core/device/cpu/parallel.hpp"
+#include "kernels/geometry/pixel_size.hpp"
 #include "kernels/geometry/resize/axis.hpp"
-#include "kernels/shared/launches.hpp"
-#include "kernels/shared/pixel_size.hpp"
+#include "kernels/sdk/launches.hpp"
 
 #ifndef PIXELBENCH_RESIZE_PLAN
 #define PIXELBENCH_RESIZE_PLAN
@@ -30,7 +30,7 @@ struct ResizePlan {
 #define HWY_TARGET_INCLUDE "kernels/geometry/resize/resize_rows.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/shared/samples-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/shared/moves.hpp"
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/warping.hpp"
+#include "kernels/geometry/moves.hpp"
+#include "kernels/geometry/warping.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 namespace {

@@ -1,5 +1,5 @@
 #include "core/graph/operation.hpp"
-#include "kernels/shared/moves.hpp"
+#include "kernels/geometry/moves.hpp"
 
 namespace pixelbench {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/warping.hpp"
+#include "kernels/geometry/warping.hpp"
+#include "kernels/sdk/parameters.hpp"
 
 namespace pixelbench {
 namespace {

@@ -1,14 +1,14 @@
 #include "kernels/filter/box/box.hpp"
 #include "kernels/filter/gaussian/gaussian.hpp"
+#include "kernels/filter/linear.hpp"
+#include "kernels/sdk/parameters.hpp"
 #include "kernels/segment/adaptive_threshold/adaptive_threshold.cl.hpp"
-#include "kernels/shared/linear.hpp"
-#include "kernels/shared/parameters.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/segment/adaptive_threshold/adaptive_threshold.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/shared/samples-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::HWY_NAMESPACE {

@@ -1,4 +1,4 @@
-#include "kernels/shared/extremes.hpp"
+#include "kernels/segment/extremes.hpp"
 
 namespace pixelbench {
 

@@ -1,6 +1,6 @@
-#include "kernels/shared/combination.hpp"
-#include "kernels/shared/extremes.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/combine/combination.hpp"
+#include "kernels/sdk/parameters.hpp"
+#include "kernels/segment/extremes.hpp"
 
 namespace pixelbench {
 namespace {

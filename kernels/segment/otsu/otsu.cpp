@@ -1,6 +1,6 @@
 #include "core/graph/operation.hpp"
+#include "kernels/color/histogram.hpp"
 #include "kernels/segment/otsu/otsu.cl.hpp"
-#include "kernels/shared/histogram.hpp"
 
 namespace pixelbench {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "core/device/cpu/parallel.hpp"
 #include "core/error.hpp"
-#include "kernels/shared/block_transform.hpp"
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/sweep.hpp"
+#include "kernels/sdk/parameters.hpp"
+#include "kernels/sdk/sweep.hpp"
+#include "kernels/transform/block_transform.hpp"
 #include "kernels/transform/dft_filter/dft_filter.cl.hpp"
 
 namespace pixelbench {

@@ -1,8 +1,8 @@
 #include <bit>
 #include <cmath>
 
-#include "kernels/shared/block_transform.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/parameters.hpp"
+#include "kernels/transform/block_transform.hpp"
 
 namespace pixelbench {
 namespace {

@@ -3,10 +3,10 @@
 
 #include "core/device/cpu/parallel.hpp"
 #include "core/image/image.hpp"
-#include "kernels/shared/launches.hpp"
-#include "kernels/shared/matrices.hpp"
-#include "kernels/shared/parameters.hpp"
+#include "kernels/sdk/launches.hpp"
+#include "kernels/sdk/parameters.hpp"
 #include "kernels/transform/low_rank/low_rank.cl.hpp"
+#include "kernels/transform/matrices.hpp"
 
 namespace pixelbench {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
-#include "kernels/shared/matrices.hpp"
+#include "kernels/transform/matrices.hpp"
 
 namespace pixelbench {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "core/device/cpu/parallel.hpp"
 #include "core/error.hpp"
-#include "kernels/shared/parameters.hpp"
-#include "kernels/shared/sweep.hpp"
+#include "kernels/sdk/parameters.hpp"
+#include "kernels/sdk/sweep.hpp"
 #include "kernels/transform/quantize/quantize.cl.hpp"
 
 namespace pixelbench {

@@ -1,0 +1,214 @@
+#include "app/pictures/image_files.hpp"
+
+#include <fmt/format.h>
+
+#include <QBuffer>
+#include <QImage>
+#include <QImageReader>
+#include <QResource>
+#include <QtEndian>
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+
+#include "core/error.hpp"
+#include "core/files/fit.hpp"
+#include "core/graph/operation.hpp"
+#include "core/graph/pipeline.hpp"
+#include "core/platform/storage.hpp"
+#include "core/text.hpp"
+
+namespace pixelbench {
+namespace {
+
+constexpr std::string_view noise_prefix = "noise:";
+/// The format's own limit: its sizes have 32 bits.
+constexpr std::size_t max_bmp_bytes = 0xffff'ffff;
+
+Image noise_from(const std::string& source) {
+    const auto malformed = [] { return UsageError("write it as noise:WxH[:gray|rgb|rgba[:u8|u16|f32[:SEED]]]"); };
+    const auto whole_number = [&](std::string_view text) {
+        const auto number = parse_number(text);
+        if (!number || *number < 0 || *number > 1e15 || *number != std::floor(*number)) throw malformed();
+        return static_cast<std::int64_t>(*number);
+    };
+    const std::string specification = lower_case(source.substr(noise_prefix.size()));
+    std::vector<std::string_view> fields = split(specification, ":");
+    const std::array<std::string_view, 4> defaults{"", "rgb", "u8", "1"};
+    const std::vector<std::string_view> sides = split(fields[0], "x");
+    if (fields.size() > defaults.size() || sides.size() != 2) throw malformed();
+    fields.insert(fields.end(), defaults.begin() + fields.size(), defaults.end());
+
+    const std::int64_t width = whole_number(sides[0]);
+    const std::int64_t height = whole_number(sides[1]);
+    check_size(width, height);
+    const std::vector<std::string> layouts{"gray", "gray+alpha", "rgb", "rgba"};
+    const auto layout = std::ranges::find(layouts, fields[1] == "grey" ? "gray" : fields[1]);
+    if (layout == layouts.end()) throw UsageError(unknown_name("layout", fields[1], layouts));
+    const int channels = static_cast<int>(layout - layouts.begin()) + 1;
+    return noise_image({static_cast<int>(width), static_cast<int>(height), channels, parse_pixel_type(fields[2])},
+                       whole_number(fields[3]));
+}
+
+bool is_bmp(const std::filesystem::path& path) {
+    std::error_code unreadable;
+    // A look into a pipe would take its first bytes away.
+    if (!std::filesystem::is_regular_file(path, unreadable)) return false;
+    std::ifstream file(path, std::ios::binary);
+    return file.get() == 'B' && file.get() == 'M';
+}
+
+/// What Qt does not tell of a BMP file.
+struct BmpLayout {
+    /// The least that the file must have. Qt reads one that ends early without complaint.
+    std::int64_t bytes = 0;
+    /// Of red, green and blue.
+    std::array<int, 3> bits{8, 8, 8};
+};
+
+BmpLayout layout_of(const QByteArray& file, QSize size) {
+    const auto word = [&](qsizetype at) -> std::uint32_t {
+        return at + 4 <= file.size() ? qFromLittleEndian<quint32>(file.constData() + at) : 0;
+    };
+    const bool os2_header = word(14) == 12;
+    const std::uint32_t compression = os2_header ? 0 : word(30);
+    const bool run_lengths = compression == 1 || compression == 2;
+    const bool masks = compression == 3;
+    const std::int64_t pixel_bits = word(os2_header ? 22 : 26) >> 16U;
+    const std::int64_t row_bytes = divide_up<std::int64_t>(size.width() * pixel_bits, 32) * 4;
+    BmpLayout layout{.bytes = word(10) + (run_lengths ? word(34) : row_bytes * size.height())};
+    if (pixel_bits == 16) layout.bits = {5, 5, 5};
+    if (masks) layout.bits = {std::popcount(word(54)), std::popcount(word(58)), std::popcount(word(62))};
+    return layout;
+}
+
+/// Qt only shifts a channel of fewer than eight bits, which makes white 248.
+void stretch_channel(const Image& image, int channel, int bits) {
+    if (bits < 1 || bits > 7) return;
+    for (int y = 0; y < image.format().height; ++y) {
+        for (int x = 0; x < image.format().width; ++x) {
+            const int level = static_cast<int>(image.at(x, y, channel)) >> (8 - bits);
+            image.set(x, y, channel, std::round(level * 255.0 / ((1 << bits) - 1)));
+        }
+    }
+}
+
+Image decode_bmp(const std::string& file) {
+    QByteArray bytes = QByteArray::fromRawData(file.data(), std::ssize(file));
+    QBuffer buffer(&bytes);
+    QImageReader reader(&buffer, "bmp");
+    reader.setAutoDetectImageFormat(false);
+    // The limits are ours.
+    QImageReader::setAllocationLimit(0);
+    const QSize size = reader.size();
+    if (size.isValid()) check_size(size.width(), size.height());
+    const BmpLayout layout = layout_of(bytes, size);
+    if (layout.bytes > bytes.size()) throw Error("the file is cut off");
+    QImage picture = reader.read();
+    if (picture.isNull()) throw Error("the BMP file is cut off, damaged or of an unsupported kind");
+    if (picture.hasAlphaChannel()) {
+        picture.convertTo(QImage::Format_RGBA8888);
+    } else {
+        picture.convertTo(picture.depth() <= 8 && picture.allGray() ? QImage::Format_Grayscale8
+                                                                    : QImage::Format_RGB888);
+    }
+    Image image({picture.width(), picture.height(), picture.depth() / 8, PixelType::u8});
+    for (int y = 0; y < picture.height(); ++y) {
+        std::memcpy(image.row(y), picture.constScanLine(y), image.format().row_bytes());
+    }
+    for (int channel = 0; channel < image.format().color_channels(); ++channel)
+        stretch_channel(image, channel, layout.bits[channel]);
+    return image;
+}
+
+QByteArray encode_bmp(const Image& image, std::vector<std::string>& notes) {
+    // Qt reads nothing longer back.
+    constexpr int longest_side = 32767;
+    const Image fitted = fit_image(image, {"BMP", PixelType::u8, false, longest_side}, notes);
+    const Format& format = fitted.format();
+    const QImage picture(fitted.row<const uchar>(0), format.width, format.height,
+                         static_cast<qsizetype>(format.pitch()),
+                         format.channels == 1 ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
+    QBuffer buffer;
+    if (!picture.save(&buffer, "bmp")) throw Error("BMP encoding failed");
+    return buffer.data();
+}
+
+}  // namespace
+
+bool is_noise(const std::string& source) {
+    return source.starts_with(noise_prefix);
+}
+
+bool is_sample(const std::string& source) {
+    return source.starts_with(":/") && QResource(QString::fromStdString(source)).isValid();
+}
+
+void anchor_sources(Pipeline& pipeline, const std::filesystem::path& folder) {
+    for (Node& node : pipeline.nodes) {
+        const auto entry = node.params.find("source");
+        if (node.op != input_operation || entry == node.params.end()) continue;
+        const std::string source = to_text(entry->second);
+        if (!source.empty() && !is_noise(source) && !is_sample(source)) entry->second = (folder / source).string();
+    }
+}
+
+ImageFile load_image(const std::string& source) {
+    if (is_noise(source)) {
+        try {
+            return {.image = noise_from(source)};
+        } catch (const UsageError& error) {
+            throw UsageError(fmt::format("{}: {}", in_quotes(source), error.what()));
+        }
+    }
+    if (is_sample(source)) {
+        return decode_image(QResource(QString::fromStdString(source)).uncompressedData().toStdString(), source);
+    }
+    if (!is_bmp(source)) return read_image(source);
+    const std::string bytes = read_file(source, max_bmp_bytes);
+    try {
+        return {.image = decode_bmp(bytes)};
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot read '{}': {}", source, error.what()));
+    }
+}
+
+std::vector<std::string> image_endings() {
+    std::vector<std::string> endings = writable_endings();
+    endings.emplace_back(".bmp");
+    return endings;
+}
+
+std::string encoding_for(const std::string& source) {
+    if (is_noise(source)) return {};
+    const std::string ending = lower_case(std::filesystem::path(source).extension().string());
+    if (ending == ".pgm" || ending == ".ppm") return ".pnm";
+    return std::ranges::count(writable_endings(), ending) > 0 ? ending : ".png";
+}
+
+void check_image_ending(const std::filesystem::path& path) {
+    const std::vector<std::string> endings = image_endings();
+    if (std::ranges::count(endings, lower_case(path.extension().string())) > 0) return;
+    throw UsageError(fmt::format("cannot write '{}': its ending picks the format, and must be one of: {}",
+                                 path.string(), fmt::join(endings, ", ")));
+}
+
+std::vector<std::string> save_image(const std::filesystem::path& path, const Image& image,
+                                    const ImageMetadata& metadata) {
+    check_image_ending(path);
+    if (lower_case(path.extension().string()) != ".bmp") return write_image(path, image, metadata);
+    std::vector<std::string> notes;
+    QByteArray bytes;
+    try {
+        bytes = encode_bmp(image, notes);
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot write '{}': {}", path.string(), error.what()));
+    }
+    write_file(path, std::string_view(bytes.constData(), bytes.size()));
+    return notes;
+}
+
+}  // namespace pixelbench

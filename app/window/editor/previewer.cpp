@@ -1,0 +1,319 @@
+#include "app/window/editor/previewer.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <QCryptographicHash>
+#include <QDateTime>
+#include <QFileInfo>
+#include <algorithm>
+
+#include "app/pictures/image_files.hpp"
+#include "app/pictures/pixels.hpp"
+#include "app/window/editor/document.hpp"
+#include "core/execute/plan.hpp"
+#include "core/place/placement.hpp"
+#include "core/stopwatch.hpp"
+
+namespace pixelbench {
+namespace {
+
+/// Thumbnails kept beyond those of the present pipeline; each takes about 0.2 MB.
+constexpr std::size_t spare_entries = 200;
+constexpr std::uint64_t remembered_updates = 2;
+
+QByteArray digest(const std::vector<std::string>& parts) {
+    QCryptographicHash hash(QCryptographicHash::Sha1);
+    for (const std::string& part : parts)
+        hash.addData(QByteArray::fromStdString(std::to_string(part.size()) + ":" + part));
+    return hash.result();
+}
+
+QByteArray source_key(const std::string& source) {
+    const QFileInfo file(QString::fromStdString(source));
+    const qint64 changed = file.exists() ? file.lastModified().toMSecsSinceEpoch() : 0;
+    return digest({source, std::to_string(file.size()), std::to_string(changed)});
+}
+
+std::size_t bytes_of(const Image& image) {
+    return image.empty() ? 0 : image.format().bytes();
+}
+
+}  // namespace
+
+/// One pipeline on one choice of devices.
+class Previewer::Pass {
+public:
+    Pass(Previewer& owner, const PreviewRequest& request, const Progress& progress, Preview& preview)
+        : owner_(owner), request_(request), progress_(progress), preview_(preview) {
+        analysis_ = analyse(request.pipeline, owner.engine_.catalogue, load_inputs());
+        // What the loader said comes before "it has no image".
+        errors.merge(analysis_.errors);
+        for (const SoundNode& sound : analysis_.nodes) {
+            const auto entry = owner.entries_.find(keys_.emplace_back(key_of(sound)));
+            if (entry != owner.entries_.end() && entry->second.last_update) entry->second.last_update = owner.updates_;
+        }
+    }
+
+    /// Empty if the node cannot be computed.
+    Image image_of(const std::string& id) {
+        const auto found =
+            std::ranges::find_if(analysis_.nodes, [&](const SoundNode& sound) { return sound.node->id == id; });
+        if (found == analysis_.nodes.end()) return {};
+        std::vector<int> uses(keys_.size());
+        uses[found - analysis_.nodes.begin()] = 1;
+        return compute(uses, true)[found - analysis_.nodes.begin()];
+    }
+
+    void complete_thumbnails() {
+        std::vector<int> uses(keys_.size());
+        for (std::size_t index = 0; index < keys_.size(); ++index) {
+            const auto entry = owner_.entries_.find(keys_[index]);
+            if (entry == owner_.entries_.end()) {
+                uses[index] = 1;
+            } else {
+                entry->second.last_use = owner_.clock_;
+            }
+        }
+        compute(uses, false);
+    }
+
+    void describe_nodes() const {
+        preview_.nodes.clear();
+        std::vector<bool> failed(keys_.size());
+        for (std::size_t index = 0; index < keys_.size(); ++index) {
+            const SoundNode& sound = analysis_.nodes[index];
+            failed[index] = errors.contains(sound.node->id) ||
+                            std::ranges::any_of(sound.inputs, [&](int input) { return failed[input]; });
+            if (failed[index]) continue;
+            NodePreview& node = preview_.nodes[sound.node->id];
+            node.format = sound.format;
+            if (const auto entry = owner_.entries_.find(keys_[index]); entry != owner_.entries_.end()) {
+                node.thumbnail = entry->second.thumbnail;
+            }
+        }
+        for (const auto& [id, error] : errors) preview_.nodes[id].error = error;
+    }
+
+    /// Of the nodes that `describe_nodes` found to work.
+    void plan_steps() const {
+        Images sources;
+        NodeIds ends;
+        for (const SoundNode& sound : analysis_.nodes) {
+            const auto described = preview_.nodes.find(sound.node->id);
+            if (described == preview_.nodes.end() || !described->second.format) continue;
+            if (sound.inputs.empty()) sources[sound.node->id] = owner_.load(source_of(*sound.node)).file.image;
+            for (const int input : sound.inputs) ends.erase(analysis_.nodes[input].node->id);
+            ends.insert(sound.node->id);
+        }
+        if (ends.empty()) return;
+        const Workload workload{request_.pipeline, sources, {ends.begin(), ends.end()}};
+        Configuration chosen{request_.device, request_.schedule};
+        try {
+            chosen = place(owner_.engine_, workload, chosen, {}, progress_);
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const Error& error) {
+            preview_.warnings.push_back(std::string("auto could not measure, and keeps to the CPU: ") + error.what());
+        }
+        owner_.placement_ = chosen.placement;
+        const Plan plan = make_plan(owner_.engine_, request_.pipeline, formats_of(sources), chosen, workload.wanted);
+        for (const Step& step : plan.steps) preview_.planned.push_back({step.nodes, step.device});
+    }
+
+    std::map<std::string, std::string> errors;
+
+private:
+    Formats load_inputs() {
+        Formats formats;
+        for (const Node& node : request_.pipeline.nodes) {
+            const std::string source = source_of(node);
+            if (node.op != input_operation || source.empty()) continue;
+            progress_.report(0, "Loading " + source);
+            try {
+                owner_.inputs_.push_back(input_keys_[node.id] = source_key(source));
+                const ImageFile file = owner_.load(source).file;
+                if (formats.empty()) preview_.metadata = file.metadata;
+                formats[node.id] = file.image.format();
+            } catch (const std::exception& error) {
+                errors[node.id] = error.what();
+            }
+        }
+        return formats;
+    }
+
+    Key key_of(const SoundNode& sound) {
+        const Node& node = *sound.node;
+        if (node.op == input_operation) return input_keys_[node.id];
+        if (sound.stages.empty()) return keys_[sound.inputs.front()];
+        if (const auto barred = request_.barred.find(node.id); barred != request_.barred.end()) errors.insert(*barred);
+        std::vector<std::string> parts{node.op, node.device.empty() ? request_.device : node.device};
+        for (const auto& [name, value] : node.params) parts.insert(parts.end(), {name, to_text(value)});
+        for (const int input : sound.inputs) parts.push_back(keys_[input].toStdString());
+        return digest(parts);
+    }
+
+    /// Brings about the nodes with a use. An image is held only until its last use, or to the end with `keep`.
+    std::vector<Image> compute(std::vector<int> uses, bool keep) {
+        const std::vector<int> wanted = uses;
+        std::vector<Image> images(keys_.size());
+        for (std::size_t index = keys_.size(); index-- > 0;) {
+            if (uses[index] == 0) continue;
+            if (const auto entry = owner_.entries_.find(keys_[index]); entry != owner_.entries_.end()) {
+                images[index] = entry->second.source.file.image;
+                entry->second.last_use = ++owner_.clock_;
+            }
+            if (!images[index].empty()) continue;
+            for (const int input : analysis_.nodes[index].inputs) ++uses[input];
+        }
+        const auto release = [&](std::size_t index) {
+            if (--uses[index] == 0) images[index] = {};
+        };
+        for (std::size_t index = 0; index < keys_.size(); ++index) {
+            if (uses[index] == 0) continue;
+            if (images[index].empty()) {
+                images[index] = run_node(index, images);
+                for (const int input : analysis_.nodes[index].inputs) release(input);
+            }
+            if (wanted[index] > 0 && !keep) release(index);
+        }
+        return images;
+    }
+
+    /// Alone, so that a failure is known to be this node's and the others go on.
+    Image run_node(std::size_t index, const std::vector<Image>& images) {
+        const SoundNode& sound = analysis_.nodes[index];
+        const Node& node = *sound.node;
+        const auto missing = [&](int input) { return images[input].empty(); };
+        if (sound.inputs.empty() || errors.contains(node.id) || std::ranges::any_of(sound.inputs, missing)) return {};
+        if (sound.stages.empty()) return images[sound.inputs.front()];
+
+        progress_.report(static_cast<double>(index) / keys_.size(), "Computing " + node.id);
+        Pipeline alone;
+        Images sources;
+        for (const int input : sound.inputs) {
+            const std::string& id = analysis_.nodes[input].node->id;
+            if (sources.emplace(id, images[input]).second) alone.nodes.push_back({id, std::string(input_operation)});
+        }
+        alone.nodes.push_back(node);
+        try {
+            const Outcome outcome = run_pipeline(
+                owner_.engine_, alone, sources,
+                {.device = request_.device, .schedule = Schedule::resident, .placement = owner_.placement_}, {node.id},
+                {progress_.stop});
+            preview_.computed.push_back(node.id);
+            preview_.warnings.insert(preview_.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
+            const Image image = outcome.images.at(node.id);
+            owner_.store(keys_[index], {{image}}).last_update = owner_.updates_;
+            owner_.trim();
+            return image;
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const NodeError& error) {
+            errors[node.id] = error.cause;
+        } catch (const std::exception& error) {
+            errors[node.id] = error.what();
+        }
+        return {};
+    }
+
+    Previewer& owner_;
+    const PreviewRequest& request_;
+    const Progress& progress_;
+    Preview& preview_;
+    std::map<std::string, Key> input_keys_;
+    Analysis analysis_;
+    /// By position in the analysis.
+    std::vector<Key> keys_;
+};
+
+void Previewer::update(const PreviewRequest& request, const Progress& progress,
+                       const std::function<void(Preview)>& publish) {
+    progress.throw_if_cancelled();
+    // Until this pipeline's inputs are all known, the last one's stay safe from trimming.
+    const std::size_t former_inputs = inputs_.size();
+    ++updates_;
+    Preview preview{.viewed = request.viewed};
+    Pass pass(*this, request, progress, preview);
+    inputs_.erase(inputs_.begin(), inputs_.begin() + static_cast<std::ptrdiff_t>(former_inputs));
+    drop_superseded();
+    preview.image = pass.image_of(request.viewed);
+    if (request.reference.device.empty()) {
+        preview.reference = pass.image_of(request.reference.node);
+    } else {
+        PreviewRequest elsewhere = request;
+        elsewhere.device = request.reference.device;
+        for (Node& node : elsewhere.pipeline.nodes) node.device.clear();
+        Pass other(*this, elsewhere, progress, preview);
+        preview.reference = other.image_of(request.reference.node);
+        if (!other.errors.empty()) preview.reference_error = other.errors.begin()->second;
+    }
+    pass.describe_nodes();
+    publish(preview);
+
+    pass.complete_thumbnails();
+    pass.describe_nodes();
+    // `auto` may have to measure first, and the thumbnails should not wait for that.
+    if (request.device == "auto") publish(preview);
+    pass.plan_steps();
+    preview.complete = true;
+    publish(std::move(preview));
+
+    trim();
+    while (entries_.size() > 2 * request.pipeline.nodes.size() + spare_entries) {
+        const auto oldest =
+            std::ranges::min_element(entries_, {}, [](const auto& each) { return each.second.last_use; });
+        drop_image(oldest->second);
+        entries_.erase(oldest);
+    }
+}
+
+Previewer::Source Previewer::load(const std::string& source) {
+    const Key key = source_key(source);
+    if (const auto found = entries_.find(key); found != entries_.end() && !found->second.source.file.image.empty()) {
+        found->second.last_use = ++clock_;
+        return found->second.source;
+    }
+    const Stopwatch stopwatch;
+    const Source loaded{load_image(source), stopwatch.elapsed_ms()};
+    spdlog::info("Loaded {}: {} in {:.0f} ms", source, describe(loaded.file.image.format()), loaded.decode_ms);
+    for (const std::string& note : loaded.file.notes) spdlog::warn("{}", note);
+    trim();
+    store(key, loaded);
+    return loaded;
+}
+
+Previewer::Entry& Previewer::store(const Key& key, Source source) {
+    Entry& entry = entries_[key];
+    if (entry.thumbnail.isNull()) entry.thumbnail = thumbnail_of(source.file.image, thumbnail_size);
+    cached_bytes_ += bytes_of(source.file.image) - bytes_of(entry.source.file.image);
+    entry.source = std::move(source);
+    entry.last_use = ++clock_;
+    return entry;
+}
+
+void Previewer::drop_image(Entry& entry) {
+    cached_bytes_ -= bytes_of(entry.source.file.image);
+    entry.source = {};
+}
+
+/// A dragged slider would otherwise fill the budget with images that nobody returns to, and touching new memory
+/// takes longer than most operations do.
+void Previewer::drop_superseded() {
+    for (auto& [key, entry] : entries_) {
+        if (entry.last_update && *entry.last_update + remembered_updates < updates_) drop_image(entry);
+    }
+}
+
+void Previewer::trim() {
+    while (cached_bytes_ > budget_bytes_) {
+        Entry* oldest = nullptr;
+        for (auto& [key, entry] : entries_) {
+            if (entry.source.file.image.empty() || std::ranges::count(inputs_, key) > 0) continue;
+            if (!oldest || entry.last_use < oldest->last_use) oldest = &entry;
+        }
+        if (!oldest) return;
+        drop_image(*oldest);
+    }
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <QByteArray>
+#include <QImage>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "core/execute/engine.hpp"
+#include "core/files/image_file.hpp"
+#include "core/graph/check.hpp"
+#include "core/result/result.hpp"
+
+namespace pixelbench {
+
+/// What the viewer holds its image against.
+struct ViewReference {
+    /// Empty for no comparison.
+    std::string node;
+    /// Runs every node on this device; empty for the devices that the pipeline names.
+    std::string device;
+
+    bool operator==(const ViewReference&) const = default;
+};
+
+struct PreviewRequest {
+    Pipeline pipeline;
+    std::string device = "cpu";
+    std::string viewed;
+    ViewReference reference;
+    /// Nodes that must not run, and why.
+    std::map<std::string, std::string> barred;
+    /// Of the plan that is shown. Previews themselves run node by node.
+    Schedule schedule = Schedule::fused;
+
+    bool operator==(const PreviewRequest&) const = default;
+};
+
+struct NodePreview {
+    /// Absent at a fault and downstream of one.
+    std::optional<Format> format;
+    /// Null until the node has been computed.
+    QImage thumbnail;
+    std::string error;
+};
+
+struct Preview {
+    std::map<std::string, NodePreview> nodes;
+    std::string viewed;
+    /// Empty where they could not be computed.
+    Image image;
+    Image reference;
+    std::string reference_error;
+    /// That of the first input.
+    ImageMetadata metadata;
+    /// How `pixelbench run` would place and fuse the nodes that work; without times, and only in a complete preview.
+    std::vector<StepResult> planned;
+    /// The nodes that were run rather than found in the cache.
+    std::vector<std::string> computed;
+    std::vector<std::string> warnings;
+    /// False while thumbnails are still to come.
+    bool complete = false;
+};
+
+inline constexpr QSize thumbnail_size{276, 172};
+
+/// Computes previews from cached results. A result is known by all that went into it, so a change misses the cache
+/// only downstream, and an undo finds the last results. For the engine's thread.
+class Previewer {
+public:
+    struct Source {
+        ImageFile file;
+        double decode_ms = 0;
+    };
+
+    /// The pipeline's own input images are kept even where they exceed the budget.
+    Previewer(Engine& engine, std::size_t budget_bytes) : engine_(engine), budget_bytes_(budget_bytes) {}
+
+    /// Publishes twice: when the viewer's images are ready, and with all thumbnails. A node's fault is part of the
+    /// preview; only Cancelled is thrown.
+    void update(const PreviewRequest& request, const Progress& progress, const std::function<void(Preview)>& publish);
+
+    /// Decodes a file only if it is new or has changed. Throws Error.
+    Source load(const std::string& source);
+
+    [[nodiscard]] std::size_t cached_bytes() const { return cached_bytes_; }
+
+private:
+    using Key = QByteArray;
+
+    struct Entry {
+        /// Its image is dropped when the budget needs the room; the thumbnail stays.
+        Source source;
+        QImage thumbnail;
+        std::uint64_t last_use = 0;
+        /// The last update whose pipeline had this result; absent for an input's image.
+        std::optional<std::uint64_t> last_update;
+    };
+    class Pass;
+
+    Entry& store(const Key& key, Source source);
+    void drop_image(Entry& entry);
+    void drop_superseded();
+    void trim();
+
+    Engine& engine_;
+    std::size_t budget_bytes_;
+    std::size_t cached_bytes_ = 0;
+    std::map<Key, Entry> entries_;
+    std::vector<Key> inputs_;
+    /// What `auto` last chose, which the next preview follows until it has chosen again.
+    std::map<std::string, std::string> placement_;
+    std::uint64_t clock_ = 0;
+    std::uint64_t updates_ = 0;
+};
+
+}  // namespace pixelbench

@@ -1,0 +1,331 @@
+#include "app/window/editor/workbench.hpp"
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <QFileInfo>
+#include <QScopeGuard>
+#include <QTimer>
+#include <algorithm>
+
+#include "app/charts/labels.hpp"
+#include "app/pictures/image_files.hpp"
+#include "app/report/repeat_command.hpp"
+#include "app/report/thumbnails.hpp"
+#include "core/bench/probe.hpp"
+#include "core/files/codecs.hpp"
+#include "core/judge/findings.hpp"
+#include "core/result/runs.hpp"
+
+namespace pixelbench {
+namespace {
+
+/// How long a running preview may go on after a newer change. Were it stopped at once, a steady drag of a slider
+/// would show nothing until it ended.
+constexpr int grace_ms = 60;
+
+std::size_t preview_budget() {
+    const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    return std::min(memory / 8, std::size_t{1} << 30);
+}
+
+bool is_at_hand(const std::string& source) {
+    return is_noise(source) || QFileInfo(to_qt(source)).isFile();
+}
+
+/// Among the runs on `device`, or among all if it is empty; -1 if there is none.
+/// A GPU's run tells more than the CPU's, and one step a node more than a fused group.
+int most_telling_run(const Result& result, const std::string& device) {
+    const auto rank = [&](const Run& run) {
+        const auto info = std::ranges::find(result.machine.devices, run.device, &DeviceInfo::id);
+        const bool gpu = info != result.machine.devices.end() && info->is_gpu;
+        return std::tuple(run.device == device, gpu, run.schedule == Schedule::resident,
+                          run.transfer == Transfer::pinned);
+    };
+    const auto best = std::ranges::max_element(result.runs, {}, rank);
+    const bool found = best != result.runs.end() && (device.empty() || best->device == device);
+    return found ? static_cast<int>(best - result.runs.begin()) : -1;
+}
+
+}  // namespace
+
+Workbench::Workbench(Engine engine) : engine_(std::move(engine)), previewer_(engine_, preview_budget()) {
+    start_codecs();
+    const auto tell_error = [this](const QString& message) { tell(Severity::error, message); };
+    connect(&worker_, &Worker::failed, this, tell_error);
+    connect(&document_, &Document::refused, this, tell_error);
+    connect(&document_, &Document::changed, this, &Workbench::on_document_changed);
+    connect(&document_, &Document::selection_changed, this, &Workbench::request_preview);
+    connect(&document_, &Document::settings_chosen, this, &Workbench::show_configured_run);
+    connect(&document_, &Document::replaced, this, [this] { show_run(-1); });
+}
+
+void Workbench::tell(Severity severity, const QString& text) {
+    constexpr std::array levels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+    spdlog::log(levels[static_cast<int>(severity)], "{}", text.toStdString());
+    emit told(severity, text);
+}
+
+int Workbench::submit(const QString& title, std::function<Worker::Continuation(Engine&, const Progress&)> work,
+                      Worker::Continuation ended) {
+    return worker_.submit(
+        title, [this, work = std::move(work)](const Progress& progress) { return work(engine_, progress); },
+        std::move(ended));
+}
+
+void Workbench::open_pipeline(Pipeline pipeline, const QString& title, const QString& path) {
+    std::string in_use(sample_photo);
+    const auto has_photo = [](const Node& node) {
+        return node.op == input_operation && !is_noise(source_of(node)) && is_at_hand(source_of(node));
+    };
+    const std::vector<Node>& present = document_.pipeline().nodes;
+    if (const auto input = std::ranges::find_if(present, has_photo); input != present.end()) in_use = source_of(*input);
+    for (Node& node : pipeline.nodes) {
+        if (node.op == input_operation && source_of(node).empty()) node.params["source"] = in_use;
+    }
+    document_.reset(std::move(pipeline), title, path);
+}
+
+int Workbench::use_image(const std::string& source, const ImageTarget& target) {
+    const auto place = [this, source, target] {
+        std::string id = target.node;
+        const Node* current = document_.current();
+        const std::vector<std::string> inputs = document_.pipeline().ids_of(input_operation);
+        if (id.empty() && !target.position && !inputs.empty()) {
+            id = current && current->op == input_operation ? current->id : inputs.front();
+        }
+        document_.edit("Use image", [&](Pipeline& pipeline) {
+            if (!pipeline.find(id)) {
+                id = add_node(pipeline, catalogue().at(input_operation),
+                              target.position.value_or(free_position(pipeline, {})));
+            }
+            pipeline.find(id)->params["source"] = source;
+        });
+        if (target.position) document_.select({id});
+        // The same file again may have new contents.
+        refresh();
+    };
+    return worker_.submit("Loading " + QFileInfo(to_qt(source)).fileName(), [this, source, place](const Progress&) {
+        return [this, place, notes = previewer_.load(source).file.notes] {
+            place();
+            for (const std::string& note : notes) emit told(Severity::warning, to_qt(note));
+        };
+    });
+}
+
+void Workbench::pin_view(const std::string& node) {
+    pinned_view_ = node;
+    request_preview();
+}
+
+void Workbench::set_reference(const ViewReference& reference) {
+    reference_ = reference;
+    request_preview();
+}
+
+void Workbench::save_viewed_image(const QString& path) {
+    worker_.submit("Saving", [this, path, request = request_](const Progress& progress) {
+        Preview viewed;
+        previewer_.update(request, progress, [&](Preview preview) { viewed = std::move(preview); });
+        if (viewed.image.empty()) throw NodeError(request.viewed, "it has no image to save");
+        return [this, path, notes = save_image(path.toStdString(), viewed.image, viewed.metadata)] {
+            tell(Severity::note, "Saved " + path);
+            for (const std::string& note : notes) tell(Severity::warning, to_qt(note));
+        };
+    });
+}
+
+void Workbench::refresh() {
+    request_.pipeline = {};
+    request_preview();
+}
+
+void Workbench::trust_code(const std::string& code) {
+    trusted_code_.insert(code);
+    request_preview();
+}
+
+std::vector<std::string> Workbench::untrusted_code(const Node& node) const {
+    std::vector<std::string> untrusted;
+    const Operation* operation = catalogue().find(node.op);
+    if (!operation || node.bypass) return untrusted;
+    for (const Parameter& parameter : operation->parameters) {
+        const auto given = node.params.find(parameter.name);
+        if (parameter.kind != Parameter::Kind::code || given == node.params.end()) continue;
+        const std::string code = to_text(given->second);
+        if (given->second != parameter.initial && !trusted_code_.contains(code)) untrusted.push_back(code);
+    }
+    return untrusted;
+}
+
+void Workbench::on_document_changed() {
+    const bool stale = result_ && !result_->runs.empty() && without_layout(document_.pipeline()) != measured_;
+    if (std::exchange(stale_, stale) != stale) emit figures_changed();
+    if (result_ && !stale && document_.device() != request_.device) {
+        show_run(most_telling_run(*result_, document_.device()));
+    }
+    request_preview();
+}
+
+void Workbench::show_configured_run(const Advice& chosen) {
+    if (!result_ || stale_ || (!chosen.schedule && !chosen.transfer)) return;
+    const Configuration now = document_.configuration();
+    const auto found = std::ranges::find_if(result_->runs, [&](const Run& run) {
+        const bool any_mode = now.device == "auto" || !transfers(run);
+        return run.device == now.device && run.schedule == now.schedule && (any_mode || run.transfer == now.transfer);
+    });
+    show_run(found == result_->runs.end() ? -1 : static_cast<int>(found - result_->runs.begin()));
+}
+
+std::string Workbench::viewed_node() const {
+    const Pipeline& pipeline = document_.pipeline();
+    if (pipeline.find(pinned_view_)) return pinned_view_;
+    if (const Node* current = document_.current()) return current->id;
+    const std::vector<std::string> outputs = pipeline.ids_of(output_operation);
+    if (!outputs.empty()) return outputs.front();
+    return pipeline.nodes.empty() ? std::string() : pipeline.nodes.back().id;
+}
+
+void Workbench::request_preview() {
+    PreviewRequest request{without_layout(document_.pipeline()), document_.device(), viewed_node(), reference_};
+    request.schedule = document_.configuration().schedule;
+    if (!reference_.device.empty()) request.reference.node = request.viewed;
+    for (const Node& node : request.pipeline.nodes) {
+        if (!untrusted_code(node).empty())
+            request.barred[node.id] = "its code came from elsewhere, and is not allowed yet";
+    }
+    if (request == request_ && preview_job_ != 0) return;
+    request_ = request;
+
+    const bool running = !worker_.jobs().empty() && worker_.jobs().front().number == preview_job_;
+    if (running) {
+        QTimer::singleShot(grace_ms, this, [this, job = preview_job_] { worker_.cancel(job); });
+    } else {
+        worker_.cancel(preview_job_);
+    }
+    preview_job_ = worker_.submit("Previewing", [this, request = std::move(request)](const Progress& progress) {
+        previewer_.update(request, progress, [this](Preview preview) {
+            worker_.post([this, preview = std::move(preview)] { show_preview(preview); });
+        });
+        return nullptr;
+    });
+}
+
+void Workbench::show_preview(Preview preview) {
+    for (auto& [id, node] : preview.nodes) {
+        // The old picture stays until the new one is there, so that nothing flickers.
+        const auto old = preview_.nodes.find(id);
+        if (node.format && node.thumbnail.isNull() && old != preview_.nodes.end()) {
+            node.thumbnail = old->second.thumbnail;
+        }
+        const bool known = old != preview_.nodes.end() && old->second.error == node.error;
+        if (!node.error.empty() && !known) spdlog::warn("node '{}': {}", id, node.error);
+    }
+    for (const std::string& warning : preview.warnings) {
+        if (warned_.insert(warning).second) tell(Severity::warning, to_qt(warning));
+    }
+    if (!preview.complete) preview.planned = preview_.planned;
+    preview_ = std::move(preview);
+    emit preview_changed();
+}
+
+void Workbench::discover_devices() {
+    submit("Looking for devices", [this](Engine& engine, const Progress&) {
+        // Posted, since even a cancelled search has found them.
+        worker_.post([this, devices = engine.devices.infos(), unavailable = engine.devices.unavailable()] {
+            machine_ = {.devices = devices, .unavailable = unavailable};
+            for (const DeviceInfo& device : devices) spdlog::info("Device {}: {}", device.id, device.name);
+            for (const UnavailableBackend& backend : unavailable)
+                spdlog::info("No {}: {}", backend.name, backend.reason);
+            emit devices_changed();
+        });
+        return nullptr;
+    });
+}
+
+void Workbench::measure(const QString& title, std::function<Worker::Continuation(Engine&, const Progress&)> work) {
+    if (std::exchange(measuring_, true)) return;
+    submit(title, std::move(work), [this] {
+        measuring_ = false;
+        emit measuring_changed();
+    });
+    emit measuring_changed();
+}
+
+void Workbench::run_benchmark(BenchOptions options, int threads, const std::optional<SweepAxis>& axis) {
+    options.thumbnail = thumbnail_text;
+    const std::string file = document_.modified() ? "" : document_.path().toStdString();
+    measure(axis ? "Sweeping" : "Benchmarking",
+            [this, options, threads, axis, file, pipeline = document_.pipeline(), barred = request_.barred](
+                Engine& engine, const Progress& progress) mutable {
+                if (!barred.empty()) throw NodeError(barred.begin()->first, barred.begin()->second);
+                check(pipeline, engine.catalogue);
+                std::vector<BenchInput> inputs;
+                for (const std::string& id : pipeline.ids_of(input_operation)) {
+                    const std::string source = source_of(*pipeline.find(id));
+                    if (source.empty()) throw NodeError(id, "it has no image");
+                    if (options.encode_as.empty()) options.encode_as = encoding_for(source);
+                    const Previewer::Source loaded = previewer_.load(source);
+                    inputs.push_back({id, QFileInfo(to_qt(source)).fileName().toStdString(), loaded.file.image,
+                                      is_noise(source) ? 0 : loaded.decode_ms});
+                }
+                limit_cpu_threads(threads);
+                const auto unlimit = qScopeGuard([] { limit_cpu_threads(0); });
+                auto result = std::make_shared<Result>(axis ? sweep(engine, pipeline, inputs, *axis, options, progress)
+                                                            : benchmark(engine, pipeline, inputs, options, progress));
+                result->command = repeat_command(pipeline, file, options, threads, axis ? &*axis : nullptr);
+                return [this, result, pipeline] {
+                    spdlog::info("Measured {} configurations", result->runs.size());
+                    measured_here_ = true;
+                    set_result(std::move(*result), pipeline);
+                };
+            });
+}
+
+void Workbench::run_probe() {
+    measure("Probing", [this](Engine& engine, const Progress& progress) {
+        return [this, found = probe(engine, {}, progress)] {
+            // What was measured on this machine before is kept, and gains the fuller ceilings.
+            Result merged = std::exchange(measured_here_, true) ? *result_ : found;
+            for (const Ceilings& ceilings : found.ceilings) {
+                std::erase_if(merged.ceilings, [&](const Ceilings& old) { return old.device == ceilings.device; });
+                merged.ceilings.push_back(ceilings);
+            }
+            set_result(std::move(merged), measured_);
+            emit probed();
+        };
+    });
+}
+
+void Workbench::open_result(Result result, const QString& title) {
+    if (!result.pipeline.nodes.empty()) {
+        Pipeline pipeline = result.pipeline;
+        for (Node& node : pipeline.nodes) {
+            if (node.op != input_operation) continue;
+            const auto input = std::ranges::find(result.inputs, node.id, &InputInfo::node);
+            const std::string own = source_of(node);
+            const std::string name = input == result.inputs.end() ? own : input->name;
+            if (own.ends_with(name) && is_at_hand(own)) continue;
+            node.params["source"] = is_at_hand(name) ? name : std::string(sample_photo);
+        }
+        document_.reset(std::move(pipeline), title);
+    }
+    measured_here_ = false;
+    set_result(with_findings(std::move(result)), document_.pipeline());
+}
+
+void Workbench::set_result(Result result, const Pipeline& measured) {
+    result_ = std::make_shared<const Result>(std::move(result));
+    measured_ = without_layout(measured);
+    stale_ = !result_->runs.empty() && without_layout(document_.pipeline()) != measured_;
+    shown_run_ = document_.device() == "cpu" ? -1 : most_telling_run(*result_, document_.device());
+    if (shown_run_ < 0) shown_run_ = most_telling_run(*result_, "");
+    emit result_changed();
+    emit figures_changed();
+}
+
+void Workbench::show_run(int run) {
+    if (std::exchange(shown_run_, run) != run) emit figures_changed();
+}
+
+}  // namespace pixelbench

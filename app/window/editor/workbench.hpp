@@ -1,0 +1,126 @@
+#pragma once
+
+#include <QObject>
+#include <functional>
+#include <memory>
+#include <set>
+
+#include "app/window/editor/document.hpp"
+#include "app/window/editor/previewer.hpp"
+#include "app/window/editor/worker.hpp"
+#include "core/bench/sweep.hpp"
+
+namespace pixelbench {
+
+inline constexpr std::string_view sample_photo = ":/samples/coffee.png";
+
+/// Where an image that was opened, dropped or pasted goes. With neither member, to the selected or the first input.
+struct ImageTarget {
+    std::string node;
+    /// Of a new input node.
+    std::optional<Position> position;
+};
+
+/// All that the window shows, without a widget: the document, its live preview, the devices and the last Result.
+/// The engine works on a thread of its own, one job at a time, so previews wait while a benchmark runs.
+class Workbench : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Severity { note, warning, error };
+
+    explicit Workbench(Engine engine);
+
+    [[nodiscard]] Document& document() { return document_; }
+    [[nodiscard]] Worker& worker() { return worker_; }
+    [[nodiscard]] const Catalogue& catalogue() const { return engine_.catalogue; }
+    /// Logs the text and has it shown.
+    void tell(Severity severity, const QString& text);
+    /// Work with the engine, on its thread. Returns the job's number.
+    int submit(const QString& title, std::function<Worker::Continuation(Engine&, const Progress&)> work,
+               Worker::Continuation ended = {});
+
+    /// Inputs that name no image take the one in use. Throws UsageError.
+    void open_pipeline(Pipeline pipeline, const QString& title, const QString& path = {});
+    /// Loads first, so that an unreadable file changes nothing. Returns the job's number.
+    int use_image(const std::string& source, const ImageTarget& target = {});
+
+    [[nodiscard]] const Preview& preview() const { return preview_; }
+    /// The node that the viewer shows; empty to follow the selection.
+    void pin_view(const std::string& node);
+    /// An empty node with a device stands for the viewed node.
+    void set_reference(const ViewReference& reference);
+    /// As the pipeline stands now, even if the viewer has not caught up with it.
+    void save_viewed_image(const QString& path);
+    /// Looks again at files and failed nodes.
+    void refresh();
+
+    /// Code from a file or the clipboard does not run until the user has allowed it, or typed it.
+    void trust_code(const std::string& code);
+    [[nodiscard]] std::vector<std::string> untrusted_code(const Node& node) const;
+
+    void discover_devices();
+    /// Empty until they are discovered.
+    [[nodiscard]] const Machine& machine() const { return machine_; }
+
+    /// `threads` limits the CPU; 0 for every core. With an `axis` it is a sweep.
+    void run_benchmark(BenchOptions options, int threads, const std::optional<SweepAxis>& axis = {});
+    void run_probe();
+    [[nodiscard]] bool measuring() const { return measuring_; }
+    /// Puts its pipeline on the canvas. The sample photo stands in for inputs that are not on this machine.
+    void open_result(Result result, const QString& title);
+    /// Null until there is one.
+    [[nodiscard]] const std::shared_ptr<const Result>& result() const { return result_; }
+    /// False for a Result that was opened from a file.
+    [[nodiscard]] bool measured_here() const { return measured_here_; }
+    /// Whether the pipeline or its images have changed since the Result was measured.
+    [[nodiscard]] bool stale() const { return stale_; }
+    /// The run whose figures the canvas carries, or -1.
+    [[nodiscard]] int shown_run() const { return shown_run_; }
+    void show_run(int run);
+
+signals:
+    void told(pixelbench::Workbench::Severity severity, const QString& text);
+    void preview_changed();
+    void devices_changed();
+    void measuring_changed();
+    void result_changed();
+    /// Follows `result_changed` when the Result has gained a probe's figures.
+    void probed();
+    /// Another run is shown, or the Result has gone stale or fresh.
+    void figures_changed();
+
+private:
+    void on_document_changed();
+    void show_configured_run(const Advice& chosen);
+    [[nodiscard]] std::string viewed_node() const;
+    void request_preview();
+    void show_preview(Preview preview);
+    void measure(const QString& title, std::function<Worker::Continuation(Engine&, const Progress&)> work);
+    void set_result(Result result, const Pipeline& measured);
+
+    Engine engine_;
+    Previewer previewer_;
+    Document document_;
+
+    PreviewRequest request_;
+    int preview_job_ = 0;
+    Preview preview_;
+    std::string pinned_view_;
+    ViewReference reference_;
+    std::set<std::string> trusted_code_;
+    std::set<std::string> warned_;
+
+    Machine machine_;
+    bool measuring_ = false;
+    std::shared_ptr<const Result> result_;
+    bool measured_here_ = false;
+    Pipeline measured_;
+    bool stale_ = false;
+    int shown_run_ = -1;
+
+    /// Last, so that its thread ends before what it works on.
+    Worker worker_;
+};
+
+}  // namespace pixelbench

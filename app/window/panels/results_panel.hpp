@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QPointer>
+#include <QWidget>
+
+#include "app/charts/chart.hpp"
+#include "app/window/editor/workbench.hpp"
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+class QScrollArea;
+class QTabBar;
+class QToolButton;
+
+namespace pixelbench {
+
+/// The last Result: its findings, charts, table and warnings.
+class ResultsPanel : public QWidget {
+public:
+    /// `benchmark` is offered while there is no Result.
+    ResultsPanel(Workbench& workbench, QAction* benchmark);
+
+    /// The tabs that pick a view, for the dock's title bar.
+    [[nodiscard]] QWidget* tabs() const;
+    /// Goes to that view if the Result has it.
+    void show_view(ChartKind kind);
+    /// For a change of theme.
+    void rebuild_page();
+
+private:
+    void follow_result();
+    void follow_figures();
+    QWidget* make_invitation();
+    /// Also shows the controls that charts of this kind have.
+    const ChartData& pick_chart(ChartKind kind);
+    void choose(int run, const QString& node);
+
+    Workbench& workbench_;
+    QAction* benchmark_;
+    std::vector<ChartData> charts_;
+    QStringList warnings_;
+    bool all_findings_ = false;
+    QTabBar* tabs_;
+    QWidget* header_;
+    QLabel* headline_;
+    QToolButton* warning_count_;
+    QComboBox* subject_;
+    QCheckBox* logarithmic_;
+    QScrollArea* scroller_;
+    QPointer<Chart> chart_;
+};
+
+/// Each once, with the runs that it concerns unless it concerns all; then what could not be measured.
+QStringList warnings_of(const Result& result);
+
+}  // namespace pixelbench

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/window/editor/workbench.hpp"
+#include "app/window/viewer/image_view.hpp"
+
+class QComboBox;
+class QLabel;
+
+namespace pixelbench {
+
+class NumberBox;
+
+/// The image with its tools: which node, against what, which channel and which range.
+class ViewerPanel : public QWidget {
+public:
+    explicit ViewerPanel(Workbench& workbench);
+
+    [[nodiscard]] const QList<QAction*>& menu_actions() const { return actions_; }
+
+private:
+    QWidget* make_tools();
+    QWidget* make_range_controls();
+    void list_nodes();
+    void choose_reference();
+    void show_preview();
+    void show_probe();
+    /// Takes the histogram and counts the differences, off this thread.
+    void study_images(bool sets_range);
+    [[nodiscard]] CompareMode comparison() const;
+
+    Workbench& workbench_;
+    ImageView* view_;
+    QComboBox* node_;
+    QComboBox* against_;
+    QComboBox* channel_;
+    QAction* wipe_;
+    QAction* difference_;
+    QAction* histogram_;
+    QList<QAction*> actions_;
+    QLabel* probe_;
+    QWidget* range_ = nullptr;
+    NumberBox* black_ = nullptr;
+    NumberBox* white_ = nullptr;
+    Display display_;
+    QString verdict_;
+    Worker student_;
+};
+
+}  // namespace pixelbench

@@ -1,0 +1,139 @@
+#include "core/bench/ceilings.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/device/cpu/cpu_device.hpp"
+#include "core/execute/script.hpp"
+#include "core/image/image.hpp"
+#include "core/stopwatch.hpp"
+
+namespace pixelbench {
+namespace {
+
+double length_ms(Queues& queues, int span) {
+    const Interval interval = queues.interval(span);
+    return interval.end_ms - interval.start_ms;
+}
+
+double time_once(Device& device, const Work& work, bool pausable) {
+    Queues* queues = device.queues();
+    if (queues == nullptr) {
+        const Stopwatch watch;
+        work(0);
+        return watch.elapsed_ms();
+    }
+    queues->start_clock();
+    if (pausable) queues->pause();
+    const int span = queues->enqueue_timed(0, work);
+    queues->finish();
+    return length_ms(*queues, span);
+}
+
+double median_time(Device& device, const Work& work, int repeats, bool cold, bool pausable) {
+    time_once(device, work, pausable);
+    std::vector<double> samples;
+    for (int i = 0; i < repeats; ++i) {
+        if (cold) device.flush_caches();
+        samples.push_back(time_once(device, work, pausable));
+    }
+    return quantile(samples, 0.5);
+}
+
+/// Shared memory has no copies of its own. This is the host's time for handing it over, a kernel that reads or writes
+/// it, and for a download, taking it back.
+double time_shared(Device& device, const Buffer& shared, const Buffer& own, Phase phase, int repeats) {
+    Queues& queues = *device.queues();
+    const Memory& memory = *shared.memory;
+    const bool uploading = phase == Phase::upload;
+    const Work copy =
+        uploading ? device.prepare_copy(shared, own, memory.bytes) : device.prepare_copy(own, shared, memory.bytes);
+    std::vector<double> samples;
+    for (int i = 0; i < repeats; ++i) {
+        queues.reclaim(memory, true);
+        if (uploading) std::memset(memory.host, i + 1, memory.bytes);
+        const Stopwatch watch;
+        queues.share(memory);
+        copy(0);
+        queues.finish();
+        if (!uploading) queues.reclaim(memory, false);
+        samples.push_back(watch.elapsed_ms());
+    }
+    return quantile(samples, 0.5);
+}
+
+/// An upload and a download at the same time.
+TransferCeiling time_both_ways(Device& device, const Copy& up, int repeats) {
+    Queues& queues = *device.queues();
+    const auto host = device.allocate(MemoryKind::pinned, up.bytes);
+    const auto memory = device.allocate(MemoryKind::device, up.bytes);
+    std::vector<double> uploads;
+    std::vector<double> downloads;
+    for (int i = 0; i < repeats; ++i) {
+        queues.start_clock();
+        const int first = queues.enqueue_timed(0, [&](int queue) { queues.upload(queue, up); });
+        const int second = queues.enqueue_timed(
+            1, [&](int queue) { queues.download(queue, {host.get(), 0, memory.get(), 0, up.bytes}); });
+        queues.finish();
+        uploads.push_back(length_ms(queues, first));
+        downloads.push_back(length_ms(queues, second));
+    }
+    return {Transfer::streams, up.bytes, quantile(uploads, 0.5), quantile(downloads, 0.5)};
+}
+
+}  // namespace
+
+double time_work(Device& device, const Work& work, int repeats, bool cold) {
+    return median_time(device, work, repeats, cold, true);
+}
+
+double time_copy(Device& device, std::size_t bytes) {
+    Queues* queues = device.queues();
+    const MemoryKind kind = device.working_memory();
+    const Buffer from{device.allocate(kind, bytes)};
+    const Buffer to{device.allocate(kind, bytes)};
+    // Noise, since hardware can move zeros faster than pictures.
+    const Image noise = noise_image({1 << 16, 64, 1, PixelType::u8});
+    const Memory pattern{noise.format().bytes(), noise.data()};
+    for (std::size_t offset = 0; offset < bytes; offset += pattern.bytes) {
+        const std::size_t count = std::min(pattern.bytes, bytes - offset);
+        if (queues != nullptr) queues->upload(0, {&pattern, 0, from.memory.get(), offset, count, true});
+        if (queues == nullptr) std::memcpy(from.memory->host + offset, pattern.host, count);
+    }
+    return time_work(device, device.prepare_copy(from, to, bytes), device.info().is_gpu ? 21 : 5, true);
+}
+
+TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t bytes) {
+    const MemoryKind kind = host_memory(transfer);
+    const Buffer host{kind == MemoryKind::pageable ? allocate_pageable(bytes) : device.allocate(kind, bytes)};
+    const Buffer memory{device.allocate(MemoryKind::device, bytes)};
+    const int repeats = bytes > (8U << 20U) ? 5 : 15;
+    if (is_shared(kind)) {
+        return {transfer, bytes, time_shared(device, host, memory, Phase::upload, repeats),
+                time_shared(device, host, memory, Phase::download, repeats)};
+    }
+    Queues& queues = *device.queues();
+    const Copy copy{host.memory.get(), 0, memory.memory.get(), 0, bytes, transfer == Transfer::pageable};
+    if (transfer == Transfer::streams) return time_both_ways(device, copy, repeats);
+    const Work upload = [&](int queue) { queues.upload(queue, copy); };
+    const Work download = [&](int queue) { queues.download(queue, copy); };
+    const bool pausable = kind == MemoryKind::pinned;
+    return {transfer, bytes, median_time(device, upload, repeats, false, pausable),
+            median_time(device, download, repeats, false, pausable)};
+}
+
+std::size_t ceiling_bytes(const Device& device) {
+    const std::size_t wanted = device.info().is_gpu ? 256U << 20U : 128U << 20U;
+    return std::min({wanted, device.info().max_allocation_bytes / 2, device.info().memory_bytes / 8}) >> 20U << 20U;
+}
+
+Ceilings measure_rates(Device& device) {
+    device.open();
+    const std::size_t bytes = ceiling_bytes(device);
+    double flops = 0;
+    const Work arithmetic = device.prepare_arithmetic(flops);
+    return {device.info().id, 2 * static_cast<double>(bytes) / time_copy(device, bytes) / 1e6,
+            flops / time_work(device, arithmetic, 5, false) / 1e6};
+}
+
+}  // namespace pixelbench

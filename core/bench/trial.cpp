@@ -1,0 +1,115 @@
+#include "core/bench/trial.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace pixelbench {
+namespace {
+
+constexpr int fewest_samples = 10;
+/// A handful of samples can agree by chance, so steadiness counts only from here.
+constexpr int fewest_steady_samples = 20;
+constexpr int most_samples = 1000;
+
+std::vector<StepResult> describe_steps(const Job& job, Transfer transfer) {
+    const Plan& plan = job.plan();
+    const bool hidden = is_shared(host_memory(transfer));
+    const auto size = [&](int value) { return plan.values[value].row_bytes() * plan.values[value].height; };
+    std::vector<StepResult> steps;
+    for (const Step& step : plan.steps) {
+        StepResult result{.nodes = step.nodes, .device = step.device, .memory_bytes = size(step.output())};
+        if (!hidden || step.uploads.empty()) result.upload_ms.emplace();
+        if (!hidden || !step.download) result.download_ms.emplace();
+        for (const int input : step.uploads) result.upload_bytes += hidden ? size(input) : 0;
+        if (hidden && step.download) result.download_bytes = size(step.output());
+        for (const int input : step.inputs) result.memory_bytes += size(input);
+        for (const Task& task : step.tasks) {
+            for (const Stage& stage : task.pass.stages)
+                result.flops += stage.arithmetic * static_cast<double>(stage.output.pixels());
+        }
+        steps.push_back(std::move(result));
+    }
+    for (const Action& action : job.script().actions) {
+        if (action.phase == Phase::upload) steps[action.step].upload_bytes += action.bytes;
+        if (action.phase == Phase::download) steps[action.step].download_bytes += action.bytes;
+    }
+    return steps;
+}
+
+}  // namespace
+
+Trial::Trial(Engine& engine, Plan plan, const Images& sources, const Configuration& configuration,
+             const BenchOptions& options)
+    : sources_(sources),
+      options_(options),
+      run_{.device = configuration.device,
+           .schedule = configuration.schedule,
+           .transfer = configuration.transfer,
+           .pool = configuration.pool} {
+    for (const Step& step : plan.steps) engine.devices.at(step.device).open();
+    const Stopwatch watch;
+    job_ = std::make_unique<Job>(engine.devices, std::move(plan), configuration);
+    run_.cold.compile_ms = watch.elapsed_ms();
+    run_.steps = describe_steps(*job_, configuration.transfer);
+    run_.warnings = job_->script().warnings;
+    run_.peak_host_bytes = job_->script().slots.host_bytes();
+    for (const Device* device : job_->devices()) {
+        run_.cold.init_ms += device->init_ms();
+        run_.peak_device_bytes += job_->script().slots.device_bytes(*device);
+    }
+    samples_ = Samples(run_.steps.size());
+#ifndef NDEBUG
+    warn("this is a debug build, whose CPU steps and overhead are far slower than a release's");
+#endif
+}
+
+void Trial::start(const Progress& progress) {
+    // Memory left over from earlier work would hide what allocation costs.
+    for (const Slot& slot : job_->script().slots.all()) slot.device->trim();
+    const Stopwatch watch;
+    job_->allocate();
+    run_.cold.allocate_ms = watch.elapsed_ms();
+    job_->load(sources_);
+    run_.staging_ms = watch.elapsed_ms() - run_.cold.allocate_ms;
+    run_.cold.first_run_ms = job_->run(Job::Mode::plain, progress).total_ms;
+    for (int i = 0; i < options_.warmup; ++i) job_->run(Job::Mode::measured, progress);
+}
+
+void Trial::sample(const Progress& progress, int count) {
+    const Stopwatch watch;
+    // Other configurations have run meanwhile, and an idle GPU or bus takes a moment to return to speed.
+    if (options_.warmup > 0 && run_.cold.first_run_ms < 1000) job_->run(Job::Mode::measured, progress);
+    for (int i = 0; i < count && (options_.iterations == 0 || completion() < 1); ++i) {
+        for (const Stopwatch pause; pause.elapsed_ms() < 1000 * options_.cooldown_seconds;) {
+            progress.throw_if_cancelled();
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+        samples_.add(job_->run(Job::Mode::measured, progress));
+    }
+    spent_ms_ += watch.elapsed_ms();
+    steady_ = samples_.count() >= fewest_steady_samples && samples_.steady();
+    for (Device* device : job_->devices()) {
+        for (const std::string& disturbance : device->disturbances()) warn(disturbance);
+    }
+}
+
+double Trial::completion() const {
+    const double count = samples_.count();
+    if (options_.iterations > 0) return count / options_.iterations;
+    if (steady_) return 1;
+    const double used = std::max(spent_ms_ / (1000 * options_.time_limit_seconds), count / most_samples);
+    return std::min({1.0, used, count / fewest_samples});
+}
+
+void Trial::warn(const std::string& text) {
+    if (std::ranges::find(run_.warnings, text) == run_.warnings.end()) run_.warnings.push_back(text);
+}
+
+Run Trial::finish() {
+    samples_.fill(run_);
+    if (const auto noise = samples_.noise_warning()) warn(*noise);
+    if (samples_.count() < fewest_samples) warn("fewer than 10 samples were taken, too few to trust the median");
+    return run_;
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "core/bench/benchmark.hpp"
+#include "core/bench/samples.hpp"
+
+namespace pixelbench {
+
+/// One configuration while it is being measured.
+class Trial {
+public:
+    /// Compiles.
+    Trial(Engine& engine, Plan plan, const Images& sources, const Configuration& configuration,
+          const BenchOptions& options);
+
+    [[nodiscard]] const Job& job() const { return *job_; }
+
+    /// Allocates, stages the input, runs once from cold and warms up.
+    void start(const Progress& progress);
+    /// Takes that many samples in a row, or those that are left of a fixed number.
+    void sample(const Progress& progress, int count = 5);
+    /// From 0 to 1, at which no more samples are needed.
+    [[nodiscard]] double completion() const;
+
+    void warn(const std::string& text);
+    [[nodiscard]] Run finish();
+
+private:
+    const Images& sources_;
+    const BenchOptions& options_;
+    std::unique_ptr<Job> job_;
+    Run run_;
+    Samples samples_{0};
+    double spent_ms_ = 0;
+    bool steady_ = false;
+};
+
+}  // namespace pixelbench

@@ -1,0 +1,92 @@
+#include "core/judge/break_even.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/result/runs.hpp"
+#include "core/result/significance.hpp"
+
+namespace pixelbench {
+namespace {
+
+struct Duel {
+    std::size_t point = 0;
+    double cpu_ms = 0;
+    double device_ms = 0;
+
+    [[nodiscard]] double lead() const { return std::log(cpu_ms / device_ms); }
+};
+
+Crossover crossover_between(const Sweep& sweep, const Duel& before, const Duel& after) {
+    const double share = before.lead() / (before.lead() - after.lead());
+    const auto geometric = [&](double from, double to) { return from * std::pow(to / from, share); };
+    const double from = *sweep.points[before.point].value;
+    const double to = *sweep.points[after.point].value;
+    return {is_logarithmic(sweep) ? geometric(from, to) : std::lerp(from, to, share),
+            geometric(before.cpu_ms, after.cpu_ms), after.point, after.lead() > 0};
+}
+
+BreakEven break_even_of(const Sweep& sweep, const std::string& device) {
+    const bool ordered = is_numeric(sweep);
+    BreakEven found{.device = device, .least_speedup = std::numeric_limits<double>::max()};
+    std::optional<Duel> previous;
+    std::optional<Crossover> latest;
+    std::optional<bool> was_ahead;
+    for (std::size_t point = 0; point < sweep.points.size(); ++point) {
+        const Run* cpu = fastest_on(sweep.points[point].runs, "cpu");
+        const Run* own = fastest_on(sweep.points[point].runs, device);
+        if (cpu == nullptr || own == nullptr || cpu->total_ms.median <= 0 || own->total_ms.median <= 0) continue;
+        const Duel duel{point, cpu->total_ms.median, own->total_ms.median};
+        found.least_speedup = std::min(found.least_speedup, duel.cpu_ms / duel.device_ms);
+        found.most_speedup = std::max(found.most_speedup, duel.cpu_ms / duel.device_ms);
+        const bool ahead = duel.lead() > 0;
+        if (ordered && previous && ahead != (previous->lead() > 0)) latest = crossover_between(sweep, *previous, duel);
+        previous = duel;
+        if (within_noise(cpu->total_ms, own->total_ms)) {
+            found.ties.push_back(sweep.points[point].label);
+            continue;
+        }
+        ++(ahead ? found.wins : found.losses);
+        if (latest && was_ahead && *was_ahead != ahead) found.crossovers.push_back(*latest);
+        was_ahead = ahead;
+    }
+    return found;
+}
+
+}  // namespace
+
+std::vector<BreakEven> break_evens(const Sweep& sweep) {
+    std::vector<std::string> seen{"cpu", "auto"};
+    std::vector<BreakEven> all;
+    for (const SweepPoint& point : sweep.points) {
+        for (const Run& run : point.runs) {
+            if (std::ranges::count(seen, run.device) > 0) continue;
+            const BreakEven found = break_even_of(sweep, seen.emplace_back(run.device));
+            if (found.most_speedup > 0) all.push_back(found);
+        }
+    }
+    return all;
+}
+
+bool is_numeric(const Sweep& sweep) {
+    return std::ranges::all_of(sweep.points, [](const SweepPoint& point) { return point.value.has_value(); });
+}
+
+bool is_logarithmic(const Sweep& sweep) {
+    return std::ranges::all_of(sweep.points, [](const SweepPoint& point) { return point.value > 0; });
+}
+
+std::string describe_value(const Sweep& sweep, double value) {
+    if (sweep.over != over_size) return sweep.over + " = " + figure_text(value);
+    return value < 1e4 ? figure_text(value) + " pixels" : figure_text(value / 1e6) + " megapixels";
+}
+
+std::optional<double> payback_images(const Result& result, const Run& run, const Run& rival, bool with_staging) {
+    const auto each = [&](const Run& one) { return one.total_ms.median + (with_staging ? one.staging_ms : 0); };
+    const double saved = each(rival) - each(run);
+    if (saved <= 0 || within_noise(run.total_ms, rival.total_ms)) return std::nullopt;
+    return std::max(1.0, std::ceil((paid_once_ms(result, run) - paid_once_ms(result, rival)) / saved));
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,111 @@
+#include "core/platform/storage.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <random>
+#include <system_error>
+
+#include "core/error.hpp"
+
+namespace pixelbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::error_code last_error() {
+    return {errno, std::generic_category()};
+}
+
+std::error_code put(const fs::path& path, const char* mode, std::string_view bytes) {
+    File file(std::fopen(path.c_str(), mode));
+    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return last_error();
+    // A full disk may show only when the last buffer is written.
+    return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
+}
+
+/// Where the file system allows it, the file has no name until it is whole, so that a kill leaves nothing behind.
+std::error_code put_new(const fs::path& path, std::string_view bytes) {
+    const int nameless = open((path.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (const File file(nameless < 0 ? nullptr : fdopen(nameless, "wb")); file) {
+        const bool whole = std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
+        if (!whole || std::fflush(file.get()) != 0) return last_error();
+        const std::string handle = fmt::format("/proc/self/fd/{}", nameless);
+        if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0) return {};
+    }
+    return put(path, "wbxe", bytes);
+}
+
+std::error_code replace(const fs::path& path, const fs::file_status& old, std::string_view bytes) {
+    std::error_code error;
+    // Through a link, it is the file linked to that changes.
+    const fs::path target = fs::exists(old) ? fs::canonical(path, error) : path;
+    if (error) return error;
+    // A rename would get past the old file's write protection.
+    if (fs::exists(old) && access(target.c_str(), W_OK) != 0) return last_error();
+
+    const fs::path partial =
+        target.parent_path() / fmt::format(".pixelbench-{}-{:x}", getpid(), std::random_device()());
+    error = put_new(partial, bytes);
+    std::error_code ignored;
+    if (!error && fs::exists(old)) fs::permissions(partial, old.permissions(), ignored);
+    if (!error) fs::rename(partial, target, error);
+    if (error) fs::remove(partial, ignored);
+    return error;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::size_t max_bytes) {
+    const auto failure = [&](const std::string& cause) {
+        return Error(fmt::format("cannot read '{}': {}", path.string(), cause));
+    };
+    const auto too_large = [&] { return failure(fmt::format("it is larger than the limit of {} bytes", max_bytes)); };
+
+    const File file(std::fopen(path.c_str(), "rbe"));
+    if (!file) throw failure(last_error().message());
+    std::string bytes;
+    std::error_code no_size;
+    if (const std::uintmax_t size = fs::file_size(path, no_size); !no_size) {
+        if (size > max_bytes) throw too_large();
+        bytes.reserve(size);
+    }
+    std::array<char, 1 << 16> block;
+    while (std::feof(file.get()) == 0) {
+        const std::size_t count = std::fread(block.data(), 1, block.size(), file.get());
+        if (std::ferror(file.get()) != 0) throw failure(last_error().message());
+        if (count > max_bytes - bytes.size()) throw too_large();
+        bytes.append(block.data(), count);
+    }
+    return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+    std::error_code absent;
+    const fs::file_status old = fs::status(path, absent);
+    // A pipe or a device must be written to, not replaced.
+    const std::error_code error = fs::is_other(old) ? put(path, "wbe", bytes) : replace(path, old, bytes);
+    if (error) throw Error(fmt::format("cannot write '{}': {}", path.string(), error.message()));
+}
+
+fs::path cache_directory() {
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);
+        return fs::path(value == nullptr ? "" : value);
+    };
+    if (const fs::path cache = variable("XDG_CACHE_HOME"); cache.is_absolute()) return cache / "pixelbench";
+    return variable("HOME") / ".cache" / "pixelbench";
+}
+
+}  // namespace pixelbench

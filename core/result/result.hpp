@@ -1,0 +1,177 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/device/device_info.hpp"
+#include "core/execute/configuration.hpp"
+#include "core/execute/span.hpp"
+#include "core/graph/pipeline.hpp"
+#include "core/result/statistics.hpp"
+
+namespace pixelbench {
+
+struct StepResult {
+    /// More than one if they were fused.
+    std::vector<std::string> nodes;
+    std::string device;
+    /// Zeros if the step has no such transfer; absent if the transfer happens inside the kernel.
+    std::optional<Stats> upload_ms;
+    Stats compute_ms;
+    std::optional<Stats> download_ms;
+    std::uint64_t upload_bytes = 0;
+    std::uint64_t download_bytes = 0;
+    /// The least that the step must move through its device's memory: each input and the output once.
+    std::uint64_t memory_bytes = 0;
+    /// Arithmetic operations; a multiply-add is two.
+    double flops = 0;
+};
+
+/// What is paid once.
+struct ColdStart {
+    double init_ms = 0;
+    double compile_ms = 0;
+    double allocate_ms = 0;
+    double first_run_ms = 0;
+};
+
+/// The measurements of one configuration.
+struct Run {
+    std::string device;
+    Schedule schedule = Schedule::resident;
+    Transfer transfer = Transfer::pinned;
+    bool pool = true;
+    ColdStart cold;
+    /// From the decoded input in host memory to the output in host memory.
+    Stats total_ms;
+    /// The total less the union of the spans.
+    Stats overhead_ms;
+    /// Creating (first touch included) and releasing buffers within the total; zeros while they are pooled.
+    Stats allocate_ms;
+    Stats release_ms;
+    double decode_ms = 0;
+    double encode_ms = 0;
+    /// Copying the decoded input into the transfer mode's own kind of memory; not part of the total.
+    double staging_ms = 0;
+    std::uint64_t peak_host_bytes = 0;
+    std::uint64_t peak_device_bytes = 0;
+    /// Those of the median iteration.
+    std::vector<Span> spans;
+    std::vector<StepResult> steps;
+    std::vector<std::string> warnings;
+};
+
+/// A bare copy between host and device.
+struct TransferCeiling {
+    Transfer transfer = Transfer::pinned;
+    std::uint64_t bytes = 0;
+    double upload_ms = 0;
+    double download_ms = 0;
+};
+
+/// Creating, touching and releasing nine buffers of 600 MB in all.
+struct AllocationCost {
+    double first_create_ms = 0;
+    double first_release_ms = 0;
+    double again_create_ms = 0;
+    double again_release_ms = 0;
+};
+
+/// What a device can do at best. A benchmark measures the two rates and the largest transfers; a probe, all of it.
+struct Ceilings {
+    std::string device;
+    /// Bytes read plus bytes written.
+    double copy_gb_per_s = 0;
+    double fp32_gflop_per_s = 0;
+    /// By mode, then by rising size.
+    std::vector<TransferCeiling> transfers;
+    /// By the host's clock: one tiny upload and the wait for it; one empty kernel and the wait for it.
+    std::optional<double> latency_ms;
+    std::optional<double> launch_ms;
+    std::optional<AllocationCost> allocation;
+};
+
+struct Machine {
+    std::string program_version;
+    std::string system;
+    /// When it was measured, in ISO 8601 and UTC.
+    std::string date;
+    int cpu_threads = 0;
+    std::vector<DeviceInfo> devices;
+    std::vector<UnavailableBackend> unavailable;
+};
+
+struct InputInfo {
+    std::string node;
+    std::string name;
+    Format format;
+};
+
+/// A configuration that was asked for and could not be measured.
+struct Unsupported {
+    std::string device;
+    Transfer transfer = Transfer::pinned;
+    std::string reason;
+};
+
+/// Settings that a finding recommends. Those that are absent stay as they are.
+struct Advice {
+    std::optional<std::string> device;
+    std::optional<Schedule> schedule;
+    std::optional<Transfer> transfer;
+
+    bool operator==(const Advice&) const = default;
+};
+
+struct Finding {
+    std::string kind;
+    std::string text;
+    std::optional<Advice> advice;
+};
+
+/// A small picture of an input or output node's image.
+struct Thumbnail {
+    std::string node;
+    std::string png_base64;
+};
+
+struct SweepPoint {
+    /// As "1920x1080", or a parameter's value as it was typed.
+    std::string label;
+    /// The first input's pixels, or the parameter's number. Absent for a value that is no number.
+    std::optional<double> value;
+    /// Without spans.
+    std::vector<Run> runs;
+};
+
+inline constexpr std::string_view over_size = "size";
+
+/// The same benchmark at several image sizes, or values of one parameter.
+struct Sweep {
+    /// `over_size`, or "NODE.PARAM".
+    std::string over;
+    /// By rising value.
+    std::vector<SweepPoint> points;
+    /// Which points were left out, and why.
+    std::vector<std::string> warnings;
+};
+
+/// All that charts, tables and reports read. A probe's Result has ceilings and no pipeline, inputs or runs.
+struct Result {
+    Machine machine;
+    Pipeline pipeline;
+    std::vector<InputInfo> inputs;
+    std::vector<Run> runs;
+    std::vector<Unsupported> unsupported;
+    std::vector<Ceilings> ceilings;
+    std::vector<Finding> findings;
+    /// The command line that repeats the measurement; may be empty.
+    std::string command;
+    std::vector<Thumbnail> thumbnails;
+    /// Beside `runs`, which are always those of the pipeline and inputs as they were given.
+    std::optional<Sweep> sweep;
+};
+
+}  // namespace pixelbench

@@ -1,0 +1,384 @@
+#include "core/result/result_file.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <concepts>
+#include <limits>
+#include <type_traits>
+
+#include "core/error.hpp"
+#include "core/graph/pipeline_file.hpp"
+#include "core/json.hpp"
+#include "core/platform/storage.hpp"
+
+namespace pixelbench {
+namespace {
+
+constexpr std::size_t max_result_bytes = 512'000'000;
+
+// Each record lists its keys once, for reading and writing alike. A `needed` key must be in every file; a `further`
+// key may be absent; `if_any` is a further key that is not written while it holds nothing.
+
+template <class Record, class Kind>
+concept Is = std::same_as<std::remove_const_t<Record>, Kind>;
+
+void list_keys(auto& keys, Is<Stats> auto& stats) {
+    keys.needed("min", stats.min);
+    keys.needed("median", stats.median);
+    keys.needed("mean", stats.mean);
+    keys.needed("max", stats.max);
+    keys.needed("stdev", stats.stdev);
+    keys.further("samples", stats.samples);
+}
+
+void list_keys(auto& keys, Is<StepResult> auto& step) {
+    keys.needed("nodes", step.nodes);
+    keys.needed("device", step.device);
+    keys.needed("upload_ms", step.upload_ms);
+    keys.needed("compute_ms", step.compute_ms);
+    keys.needed("download_ms", step.download_ms);
+    keys.further("upload_bytes", step.upload_bytes);
+    keys.further("download_bytes", step.download_bytes);
+    keys.further("memory_bytes", step.memory_bytes);
+    keys.further("flops", step.flops);
+}
+
+void list_keys(auto& keys, Is<ColdStart> auto& cold) {
+    keys.further("init_ms", cold.init_ms);
+    keys.further("compile_ms", cold.compile_ms);
+    keys.further("allocate_ms", cold.allocate_ms);
+    keys.further("first_run_ms", cold.first_run_ms);
+}
+
+void list_keys(auto& keys, Is<Span> auto& span) {
+    keys.needed("lane", span.lane);
+    keys.needed("phase", span.phase);
+    keys.further("step", span.step);
+    keys.needed("start_ms", span.start_ms);
+    keys.needed("end_ms", span.end_ms);
+}
+
+void list_keys(auto& keys, Is<Run> auto& run) {
+    keys.needed("device", run.device);
+    keys.needed("schedule", run.schedule);
+    keys.needed("transfer", run.transfer);
+    keys.further("pool", run.pool);
+    keys.further("cold", run.cold);
+    keys.needed("total_ms", run.total_ms);
+    keys.further("overhead_ms", run.overhead_ms);
+    keys.further("allocate_ms", run.allocate_ms);
+    keys.further("release_ms", run.release_ms);
+    keys.further("decode_ms", run.decode_ms);
+    keys.further("encode_ms", run.encode_ms);
+    keys.further("staging_ms", run.staging_ms);
+    keys.further("peak_host_bytes", run.peak_host_bytes);
+    keys.further("peak_device_bytes", run.peak_device_bytes);
+    keys.further("spans", run.spans);
+    keys.needed("steps", run.steps);
+    keys.further("warnings", run.warnings);
+}
+
+void list_keys(auto& keys, Is<TransferCeiling> auto& copy) {
+    keys.needed("transfer", copy.transfer);
+    keys.needed("bytes", copy.bytes);
+    keys.needed("upload_ms", copy.upload_ms);
+    keys.needed("download_ms", copy.download_ms);
+}
+
+void list_keys(auto& keys, Is<AllocationCost> auto& cost) {
+    keys.needed("first_create_ms", cost.first_create_ms);
+    keys.needed("first_release_ms", cost.first_release_ms);
+    keys.needed("again_create_ms", cost.again_create_ms);
+    keys.needed("again_release_ms", cost.again_release_ms);
+}
+
+void list_keys(auto& keys, Is<Ceilings> auto& ceilings) {
+    keys.needed("device", ceilings.device);
+    keys.further("copy_gb_per_s", ceilings.copy_gb_per_s);
+    keys.further("fp32_gflop_per_s", ceilings.fp32_gflop_per_s);
+    keys.further("transfers", ceilings.transfers);
+    keys.further("latency_ms", ceilings.latency_ms);
+    keys.further("launch_ms", ceilings.launch_ms);
+    keys.further("allocation", ceilings.allocation);
+}
+
+void list_keys(auto& keys, Is<DeviceInfo> auto& device) {
+    keys.needed("id", device.id);
+    keys.needed("name", device.name);
+    keys.further("driver", device.driver);
+    keys.further("is_gpu", device.is_gpu);
+    keys.further("memory_bytes", device.memory_bytes);
+    keys.further("max_allocation_bytes", device.max_allocation_bytes);
+    keys.further("transfers", device.transfers);
+    keys.further("properties", device.properties);
+}
+
+void list_keys(auto& keys, Is<UnavailableBackend> auto& backend) {
+    keys.needed("name", backend.name);
+    keys.needed("reason", backend.reason);
+}
+
+void list_keys(auto& keys, Is<Machine> auto& machine) {
+    keys.further("program_version", machine.program_version);
+    keys.further("system", machine.system);
+    keys.further("date", machine.date);
+    keys.further("cpu_threads", machine.cpu_threads);
+    keys.further("devices", machine.devices);
+    keys.further("unavailable", machine.unavailable);
+}
+
+void list_keys(auto& keys, Is<InputInfo> auto& input) {
+    keys.needed("name", input.name);
+    keys.needed("width", input.format.width);
+    keys.needed("height", input.format.height);
+    keys.needed("channels", input.format.channels);
+    keys.needed("type", input.format.type);
+    keys.further("node", input.node);
+}
+
+void list_keys(auto& keys, Is<Unsupported> auto& unsupported) {
+    keys.needed("device", unsupported.device);
+    keys.needed("transfer", unsupported.transfer);
+    keys.needed("reason", unsupported.reason);
+}
+
+void list_keys(auto& keys, Is<Advice> auto& advice) {
+    keys.further("device", advice.device);
+    keys.further("schedule", advice.schedule);
+    keys.further("transfer", advice.transfer);
+}
+
+void list_keys(auto& keys, Is<Finding> auto& finding) {
+    keys.needed("kind", finding.kind);
+    keys.needed("text", finding.text);
+    keys.if_any("advice", finding.advice);
+}
+
+void list_keys(auto& keys, Is<Thumbnail> auto& thumbnail) {
+    keys.needed("node", thumbnail.node);
+    keys.needed("png_base64", thumbnail.png_base64);
+}
+
+void list_keys(auto& keys, Is<SweepPoint> auto& point) {
+    keys.needed("label", point.label);
+    keys.further("value", point.value);
+    keys.needed("runs", point.runs);
+}
+
+void list_keys(auto& keys, Is<Sweep> auto& sweep) {
+    keys.needed("over", sweep.over);
+    keys.needed("points", sweep.points);
+    keys.further("warnings", sweep.warnings);
+}
+
+void list_keys(auto& keys, Is<Result> auto& result) {
+    keys.further("machine", result.machine);
+    keys.further("pipeline", result.pipeline);
+    keys.further("inputs", result.inputs);
+    keys.needed("runs", result.runs);
+    keys.further("findings", result.findings);
+    keys.further("unsupported", result.unsupported);
+    keys.further("ceilings", result.ceilings);
+    keys.further("command", result.command);
+    keys.if_any("sweep", result.sweep);
+    keys.further("thumbnails", result.thumbnails);
+}
+
+using Properties = decltype(DeviceInfo::properties);
+
+struct Writer {
+    Json object = Json::object();
+
+    void needed(const char* key, const auto& value) { object[key] = write(value); }
+    void further(const char* key, const auto& value) { needed(key, value); }
+    void if_any(const char* key, const auto& value) {
+        if (value) needed(key, value);
+    }
+
+    static Json write(const Pipeline& pipeline) { return pipeline_to_json(pipeline); }
+
+    static Json write(const Properties& properties) {
+        Json json = Json::object();
+        for (const auto& [label, value] : properties) json[label] = value;
+        return json;
+    }
+
+    template <class Item>
+    static Json write(const std::vector<Item>& items) {
+        Json json = Json::array();
+        for (const Item& item : items) json.push_back(write(item));
+        return json;
+    }
+
+    template <class Item>
+    static Json write(const std::optional<Item>& item) {
+        return item ? write(*item) : Json();
+    }
+
+    template <class Item>
+    static Json write(const Item& item) {
+        if constexpr (std::is_enum_v<Item>) {
+            return name_of(item);
+        } else if constexpr (std::is_aggregate_v<Item>) {
+            Writer keys;
+            list_keys(keys, item);
+            return std::move(keys.object);
+        } else {
+            return item;
+        }
+    }
+};
+
+/// A fault, and the way to it from the value being read, as ".steps[2].compute_ms".
+struct Misread : Error {
+    using Error::Error;
+    std::string path;
+};
+
+void expect(bool holds, const char* complaint) {
+    if (!holds) throw Misread(complaint);
+}
+
+void judge(const auto& /*record*/) {}
+
+void judge(const InputInfo& input) {
+    check_size(input.format.width, input.format.height);
+    expect(input.format.channels >= 1 && input.format.channels <= 4, "must have 1 to 4 channels");
+}
+
+void judge(const Run& run) {
+    for (const Span& span : run.spans) {
+        expect(span.step >= -1 && span.step < std::ssize(run.steps), "has a span whose step does not exist");
+    }
+}
+
+struct Reader {
+    const Json& object;
+
+    void needed(const char* key, auto& value) const {
+        const auto member = object.find(key);
+        if (member == object.end()) throw Misread(fmt::format("lacks the key '{}'", key));
+        read_within(".{}", key, *member, value);
+    }
+
+    void further(const char* key, auto& value) const {
+        if (find_member(object, key) != nullptr) needed(key, value);
+    }
+
+    void if_any(const char* key, auto& value) const { further(key, value); }
+
+    static void read_within(const char* pattern, const auto& place, const Json& json, auto& value) {
+        try {
+            try {
+                read(json, value);
+            } catch (const UsageError& error) {
+                throw Misread(fmt::format("is wrong: {}", error.what()));
+            }
+        } catch (Misread& misread) {
+            misread.path.insert(0, fmt::format(fmt::runtime(pattern), place));
+            throw;
+        }
+    }
+
+    static std::string text_of(const Json& json) {
+        expect(json.is_string(), "must be text");
+        return json.get<std::string>();
+    }
+
+    static void read(const Json& json, std::string& text) { text = text_of(json); }
+    static void read(const Json& json, PixelType& type) { type = parse_pixel_type(text_of(json)); }
+    static void read(const Json& json, Schedule& schedule) { schedule = parse_schedule(text_of(json)); }
+    static void read(const Json& json, Transfer& transfer) { transfer = parse_transfer(text_of(json)); }
+    static void read(const Json& json, Phase& phase) { phase = parse_phase(text_of(json)); }
+
+    static void read(const Json& json, Pipeline& pipeline) {
+        if (!json.empty()) pipeline = pipeline_from_json(json);
+    }
+
+    static void read(const Json& json, bool& flag) {
+        expect(json.is_boolean(), "must be true or false");
+        flag = json.get<bool>();
+    }
+
+    static void read(const Json& json, double& number) {
+        expect(json.is_number(), "must be a number");
+        number = json.get<double>();
+        expect(std::abs(number) < 1e19, "is out of range");
+    }
+
+    template <std::integral Integer>
+    static void read(const Json& json, Integer& integer) {
+        double number = 0;
+        read(json, number);
+        expect(number == std::floor(number), "must be a whole number");
+        using Limits = std::numeric_limits<Integer>;
+        expect(number >= static_cast<double>(Limits::min()) && number <= static_cast<double>(Limits::max()),
+               "is out of range");
+        integer = json.get<Integer>();
+    }
+
+    static void read(const Json& json, Properties& properties) {
+        expect(json.is_object(), "must be an object");
+        for (const auto& [label, value] : json.items()) {
+            read_within(".{}", label, value, properties.emplace_back(label, "").second);
+        }
+    }
+
+    template <class Item>
+    static void read(const Json& json, std::vector<Item>& items) {
+        expect(json.is_array(), "must be a list");
+        for (std::size_t index = 0; index < json.size(); ++index) {
+            read_within("[{}]", index, json[index], items.emplace_back());
+        }
+    }
+
+    template <class Item>
+    static void read(const Json& json, std::optional<Item>& item) {
+        if (!json.is_null()) read(json, item.emplace());
+    }
+
+    template <class Record>
+        requires std::is_aggregate_v<Record>
+    static void read(const Json& json, Record& record) {
+        expect(json.is_object(), "must be an object");
+        const Reader keys{json};
+        list_keys(keys, record);
+        judge(record);
+    }
+};
+
+}  // namespace
+
+Result parse_result(std::string_view json, const std::string& origin) {
+    try {
+        const Json document = parse_json(json);
+        check_file_version(document);
+        if (document.contains("nodes") && !document.contains("runs")) throw Error("this is a pipeline, not a Result");
+        Result result;
+        Reader::read(document, result);
+        return result;
+    } catch (const Misread& misread) {
+        const std::string place = misread.path.empty() ? "the Result" : misread.path.substr(1);
+        throw Error(fmt::format("{}: {} {}", origin, place, misread.what()));
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", origin, error.what()));
+    }
+}
+
+Result read_result(const std::filesystem::path& path) {
+    return parse_result(read_file(path, max_result_bytes), path.string());
+}
+
+std::string result_text(const Result& result) {
+    Writer keys;
+    keys.needed("version", file_version);
+    list_keys(keys, result);
+    return json_text(keys.object);
+}
+
+std::string devices_text(const std::vector<DeviceInfo>& devices) {
+    return json_text(Writer::write(devices));
+}
+
+}  // namespace pixelbench

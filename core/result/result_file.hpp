@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/result/result.hpp"
+
+namespace pixelbench {
+
+/// These throw Error; `origin` names the file in messages.
+Result parse_result(std::string_view json, const std::string& origin);
+Result read_result(const std::filesystem::path& path);
+
+std::string result_text(const Result& result);
+
+/// A JSON list, each device as a Result holds it.
+std::string devices_text(const std::vector<DeviceInfo>& devices);
+
+}  // namespace pixelbench
