@@ -13,7 +13,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
 include(CTest)
-include(cmake/EmbedKernels.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(core)
 add_subdirectory(gpu)

@@ -1,18 +1,26 @@
+add_subdirectory(library)
+
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport)
 find_package(CLI11 REQUIRED)
 find_library(QCUSTOMPLOT_LIBRARY QCustomPlotQt6 REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+# Each of these includes only the library and those before it.
+set(parts pictures charts report window cli)
+list(TRANSFORM parts APPEND /*.?pp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${parts})
 add_library(pixelbench_app STATIC ${sources})
 set_target_properties(pixelbench_app PROPERTIES AUTOMOC ON)
 target_compile_definitions(pixelbench_app PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(pixelbench_app
-    PUBLIC pixelbench_core Qt6::Widgets Qt6::PrintSupport ${QCUSTOMPLOT_LIBRARY}
-    PRIVATE pixelbench_gpu pixelbench_kernels CLI11::CLI11)
+    PUBLIC pixelbench_library Qt6::Widgets Qt6::PrintSupport ${QCUSTOMPLOT_LIBRARY}
+    PRIVATE CLI11::CLI11)
+# Only pictures/ loops over pixels. The rest compiles a third faster this way.
+list(FILTER sources EXCLUDE REGEX /app/pictures/)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
-# Everything under resources/ is in the binary, as :/presets/edges.json and so on.
+# What the library does not hold of resources/ is in the binary too, as :/style/window.qss and so on.
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
+list(FILTER resources EXCLUDE REGEX "/resources/(presets/.*|samples/.*\\.png)$")
 qt_add_resources(pixelbench_app resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 
 add_executable(pixelbench main.cpp)

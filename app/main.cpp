@@ -19,5 +19,5 @@ void use_bundled_fonts() {
 int main(int argc, char** argv) {
     use_bundled_fonts();
     pixelbench::fit_blas_to_processor();
-    return pixelbench::run_command_line(argc, argv);
+    return pixelbench::app::run_command_line(argc, argv);
 }

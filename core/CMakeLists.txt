@@ -10,7 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(pixelbench_core STATIC ${sources})
 target_link_libraries(pixelbench_core
     PUBLIC fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json hwy::hwy TBB::tbb
-    PRIVATE PkgConfig::VIPS PkgConfig::OPENBLAS)
+    PRIVATE PkgConfig::VIPS PkgConfig::OPENBLAS ${CMAKE_DL_LIBS})
 # On x86 that leaves AVX-512, AVX2 and plain scalar code. Row functions keep vectors in arrays, which SVE forbids.
 target_compile_definitions(pixelbench_core PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

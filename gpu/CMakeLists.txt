@@ -8,8 +8,8 @@ option(PIXELBENCH_CUDA "Build the CUDA back end if CUDA's headers are found" ON)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp program/*.cpp opencl/*.cpp)
 add_library(pixelbench_gpu STATIC ${sources})
-pixelbench_embed_kernels(pixelbench_gpu)
-target_link_libraries(pixelbench_gpu PUBLIC pixelbench_core PRIVATE OpenCL::OpenCL clblast ${CMAKE_DL_LIBS})
+pixelbench_embed_kernels(pixelbench_gpu pixelbench::gpu)
+target_link_libraries(pixelbench_gpu PUBLIC pixelbench_core PRIVATE OpenCL::OpenCL clblast)
 
 if(PIXELBENCH_CUDA AND CUDA_HEADERS)
     file(GLOB sources CONFIGURE_DEPENDS cuda/*.cpp)

@@ -5,7 +5,7 @@
 #include "gpu/opencl/opencl_device.hpp"
 #include "gpu/opencl/pocl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 std::vector<Backend> gpu_backends() {
     prepare_pocl_environment();
@@ -19,4 +19,4 @@ std::vector<Backend> gpu_backends() {
     return {cuda, {"opencl", discover_opencl_devices}};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

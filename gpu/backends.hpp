@@ -4,10 +4,10 @@
 
 #include "core/device/device_list.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// CUDA and OpenCL. Nothing is loaded until a DeviceList asks. The first call sets environment variables for the
 /// drivers, so make it before starting threads.
 std::vector<Backend> gpu_backends();
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -9,7 +9,7 @@
 #include "gpu/program/assemble.hpp"
 #include "gpu/program/ceilings.cl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 constexpr int unit_bytes = 16;
@@ -51,7 +51,7 @@ Work GpuDevice::prepare(const Pass& pass, const std::vector<View>& inputs, const
 
 Work GpuDevice::prepare_ceiling(const char* entry, std::size_t threads, std::vector<KernelArgument> arguments) {
     const auto groups = static_cast<int>(divide_up<std::size_t>(threads, limits_.threads));
-    return prepare(Launch{std::string(ceilings_source),
+    return prepare(Launch{std::string(program_ceilings_source),
                           {{"CHAINS", std::to_string(arithmetic_chains)}},
                           entry,
                           {groups, 1, 1},
@@ -86,4 +86,4 @@ void GpuDevice::flush_caches() {
     queues()->finish();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

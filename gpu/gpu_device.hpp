@@ -3,7 +3,7 @@
 #include "core/device/device.hpp"
 #include "gpu/program/tiling.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// What CUDA and OpenCL devices do alike, in terms of launching a kernel.
 class GpuDevice : public Device {
@@ -31,4 +31,4 @@ private:
     Work sweep_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -10,7 +10,7 @@
 #include "core/error.hpp"
 #include "core/platform/shared_library.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 // The library comes with the driver but its header does not, so the little that is used is declared here.
@@ -69,4 +69,4 @@ std::vector<std::string> nvidia_disturbances(const std::string& pci_address) {
     return warnings;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// What NVIDIA's management library says disturbs the GPU at this PCI address, such as "0000:3b:00.0": other
 /// processes, and throttling. Empty if the library is absent or does not know the GPU.
 std::vector<std::string> nvidia_disturbances(const std::string& pci_address);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -50,7 +50,7 @@
 #define DECLARE(name) Operation name##_operation();
 #define MAKE(name) name##_operation(),
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 OPERATIONS(DECLARE)
 
@@ -58,4 +58,4 @@ Catalogue make_catalogue() {
     return Catalogue({OPERATIONS(MAKE)});
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

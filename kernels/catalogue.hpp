@@ -2,9 +2,9 @@
 
 #include "core/graph/operation.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// Every operation that pixelbench ships.
 Catalogue make_catalogue();
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

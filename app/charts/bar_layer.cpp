@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// In rows.
@@ -189,4 +189,4 @@ void BarLayer::draw_bar(QPainter& painter, std::size_t row) const {
     painter.drawText(rest, Qt::AlignVCenter, bar.remark);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

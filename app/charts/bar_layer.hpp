@@ -5,7 +5,7 @@
 #include "app/charts/chart_data.hpp"
 #include "app/charts/theme.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The rows of a bar chart with their labels. QCPBars cannot give a stacked segment a least width.
 class BarLayer : public QCPLayerable {
@@ -46,4 +46,4 @@ private:
     int label_width_ = 0;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -10,7 +10,7 @@
 #include "app/charts/figures.hpp"
 #include "app/charts/labels.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr int least_row_height = 14;
@@ -288,4 +288,4 @@ std::vector<Figure> render_figures(const Result& result, int width, double pixel
     return figures;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

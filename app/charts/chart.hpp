@@ -6,7 +6,7 @@
 #include "app/charts/chart_data.hpp"
 #include "app/charts/theme.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Draws one ChartData with QCustomPlot. Hovering gives exact values; a timeline zooms and pans.
 class Chart : public QWidget {
@@ -34,4 +34,4 @@ private:
     Plot* plot_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

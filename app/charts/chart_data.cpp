@@ -10,7 +10,7 @@
 #include "app/charts/labels.hpp"
 #include "core/result/runs.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 const QString whisker_note = "Bars are medians; whiskers span the 10th to the 90th percentile of the samples.";
@@ -295,4 +295,4 @@ std::vector<ChartData> charts_of(const Result& result) {
     return charts;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

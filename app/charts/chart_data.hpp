@@ -14,7 +14,7 @@
 
 // What each chart shows, as plain data drawn from a Result. app/charts/chart.hpp draws it.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 struct Series {
     QString name;
@@ -110,4 +110,4 @@ std::vector<Segment> phase_segments(const StepResult& step);
 /// A step's exact figures, one phase a line.
 QString step_details(const StepResult& step);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

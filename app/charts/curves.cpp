@@ -9,7 +9,7 @@
 #include "core/result/runs.hpp"
 #include "core/result/throughput.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// Okabe and Ito's.
@@ -75,4 +75,4 @@ std::optional<ChartData> transfers_chart(const Ceilings& ceilings) {
                      "Bare copies by size and mode: uploads solid, downloads dashed.", std::move(curves)};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -6,7 +6,7 @@
 
 // The charts that are curves rather than bars. Each is absent where the Result lacks its figures.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Time over a sweep's axis, a curve for each device, with the break-even points.
 std::optional<ChartData> sweep_chart(const Result& result);
@@ -14,4 +14,4 @@ std::optional<ChartData> sweep_chart(const Result& result);
 /// The rate of bare copies over their size.
 std::optional<ChartData> transfers_chart(const Ceilings& ceilings);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -6,7 +6,7 @@
 
 #include "core/result/result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 struct Figure {
     QString title;
@@ -18,4 +18,4 @@ struct Figure {
 /// needs, with `pixel_ratio` pixels a point. Needs a QApplication (offscreen will do) and its thread.
 std::vector<Figure> render_figures(const Result& result, int width, double pixel_ratio);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -6,7 +6,7 @@
 
 #include "core/result/runs.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 QString to_qt(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
@@ -68,4 +68,4 @@ QString plain_tooltip(const QString& text) {
     return QString("<p style='white-space:%1'>%2</p>").arg(long_lines ? "pre-wrap" : "pre", text.toHtmlEscaped());
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -9,7 +9,7 @@
 
 // The words, numbers and colours that canvas, charts, tables and reports share. Nothing here depends on the locale.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 QString to_qt(std::string_view text);
 
@@ -34,4 +34,4 @@ QColor overhead_color();
 /// Rich text for a tooltip that shows `text` as it is, whatever markup it holds.
 QString plain_tooltip(const QString& text);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

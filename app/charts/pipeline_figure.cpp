@@ -7,12 +7,12 @@
 #include <map>
 
 #include "app/charts/labels.hpp"
+#include "app/charts/node_layout.hpp"
 #include "app/charts/theme.hpp"
-#include "app/report/tables.hpp"
-#include "app/window/editor/graph_edits.hpp"
+#include "core/graph/operation.hpp"
 #include "core/result/runs.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr std::size_t most_nodes = 60;
@@ -140,4 +140,4 @@ std::optional<Figure> pipeline_figure(const Result& result, int width, double pi
     return Figure{"Nodes and devices", caption, image};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

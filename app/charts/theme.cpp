@@ -7,7 +7,7 @@
 #include <QStyle>
 #include <QToolTip>
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 const Theme* applied = nullptr;
@@ -109,4 +109,4 @@ QFont sized_font(int pixels, bool bold) {
     return font;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

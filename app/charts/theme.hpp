@@ -3,7 +3,7 @@
 #include <QColor>
 #include <QFont>
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 struct Theme {
     bool dark = false;
@@ -35,4 +35,4 @@ QColor with_alpha(QColor color, int alpha);
 /// The application's typeface at a size in device-independent pixels.
 QFont sized_font(int pixels, bool bold = false);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -21,7 +21,7 @@
 #include "core/text.hpp"
 #include "core/version.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 enum ExitStatus { done = 0, failed = 1, wrong_usage = 2 };
@@ -188,7 +188,7 @@ void add_run(CLI::App& app, Options& options) {
                    "The file for one output node (repeatable)");
     command.add_option("--format", options.output.format, "The ending of files put in a folder")->type_name("EXT");
     command.add_flag("--skip-existing", options.output.skip_existing, "Leave outputs that exist as they are");
-    const auto shard = [&](const std::string& text) { options.output.shard = parse_shard(text); };
+    const auto shard = [&](const std::string& text) { options.output.shard = library::parse_shard(text); };
     command.add_option_function<std::string>("--shard", shard, "Do part I of N of a batch, counted from 0")
         ->type_name("I/N");
     const auto limit = [&](const std::string& size) { options.configuration.memory_limit = parse_memory_limit(size); };
@@ -357,4 +357,4 @@ int run_command_line(int& argc, char** argv) {
     return failed;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

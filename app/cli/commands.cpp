@@ -1,7 +1,6 @@
 #include "app/cli/commands.hpp"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <QApplication>
 #include <algorithm>
@@ -18,17 +17,18 @@
 #include "app/report/verification_table.hpp"
 #include "core/bench/probe.hpp"
 #include "core/judge/findings.hpp"
+#include "core/log.hpp"
 #include "core/result/result_file.hpp"
 #include "core/stopwatch.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 namespace fs = std::filesystem;
 
 void check_reports(const ReportRequest& reports, const std::vector<std::string>& inputs) {
     for (const std::string& path : reports.paths) report_form(path);
-    check_outputs(reports.paths, inputs);
+    library::check_outputs(reports.paths, inputs);
 }
 
 void start_offscreen(std::optional<QApplication>& application) {
@@ -42,7 +42,7 @@ void start_offscreen(std::optional<QApplication>& application) {
     QApplication::setDesktopSettingsAware(false);
     // On a server Qt warns of what only a desktop has.
     qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
-        spdlog::log(type == QtFatalMsg ? spdlog::level::err : spdlog::level::debug, "{}", message.toStdString());
+        write_log(type == QtFatalMsg ? LogLevel::error : LogLevel::debug, message.toStdString());
     });
     application.emplace(argc, argv.data());
 }
@@ -56,7 +56,7 @@ void write_reports(const ReportRequest& reports, const Result& result) {
         try {
             write_report(path, result);
         } catch (const Error& error) {
-            spdlog::error("{}", printable(error.what()));
+            write_log(LogLevel::error, printable(error.what()));
             ++failures;
         }
     }
@@ -78,12 +78,13 @@ void deliver(Result result, const ReportRequest& reports) {
 }  // namespace
 
 void devices_command(Listing listing) {
-    Engine engine = make_engine();
+    Engine engine = library::make_engine();
     const std::vector<DeviceInfo> devices = engine.devices.infos();
     Table unavailable{.title = "Unavailable", .first_figure = 2};
     for (const UnavailableBackend& backend : engine.devices.unavailable()) {
         unavailable.rows.push_back({backend.name, backend.reason});
-        if (listing == Listing::json) spdlog::warn("{} is unavailable: {}", backend.name, backend.reason);
+        if (listing == Listing::json)
+            write_log(LogLevel::warning, fmt::format("{} is unavailable: {}", backend.name, backend.reason));
     }
     if (listing == Listing::json) return print(devices_text(devices));
     std::string text;
@@ -94,7 +95,7 @@ void devices_command(Listing listing) {
 }
 
 void ops_command(const std::string& name, Listing listing) {
-    const Catalogue catalogue = make_engine().catalogue;
+    const Catalogue catalogue = library::make_engine().catalogue;
     const std::vector<Operation> operations = name.empty() ? catalogue.operations() : std::vector{catalogue.at(name)};
     switch (listing) {
         case Listing::json: print(operations_json(operations)); break;
@@ -105,20 +106,20 @@ void ops_command(const std::string& name, Listing listing) {
 
 void bench_command(const PipelineRequest& request, BenchOptions options, const std::optional<SweepAxis>& axis,
                    const ReportRequest& reports) {
-    Engine engine = make_engine();
+    Engine engine = library::make_engine();
     const Assignment assignment = plan_assignment(request, engine.catalogue);
     check_reports(reports, assignment.files);
     if (axis) check_sweep_axis(*axis, assignment.pipeline, engine.catalogue);
     std::vector<BenchInput> inputs;
     for (const std::string& id : assignment.pipeline.ids_of(input_operation)) {
         const std::string& source = assignment.sources.at(id);
-        if (options.encode_as.empty()) options.encode_as = encoding_for(source);
+        if (options.encode_as.empty()) options.encode_as = library::encoding_for(source);
         const Stopwatch decoding;
         Image image = load_and_tell(source).image;
         inputs.push_back({.node = id,
-                          .name = is_noise(source) ? source : fs::path(source).filename().string(),
+                          .name = library::is_noise(source) ? source : fs::path(source).filename().string(),
                           .image = std::move(image),
-                          .decode_ms = is_noise(source) ? 0 : decoding.elapsed_ms()});
+                          .decode_ms = library::is_noise(source) ? 0 : decoding.elapsed_ms()});
     }
     deliver(with_progress([&](const Progress& progress) {
                 return axis ? sweep(engine, assignment.pipeline, inputs, *axis, options, progress)
@@ -128,7 +129,7 @@ void bench_command(const PipelineRequest& request, BenchOptions options, const s
 }
 
 void verify_command(const PipelineRequest& request, const std::vector<std::string>& devices) {
-    Engine engine = make_engine();
+    Engine engine = library::make_engine();
     const Assignment assignment = plan_assignment(request, engine.catalogue);
     Images sources;
     for (const auto& [id, source] : assignment.sources) sources.emplace(id, load_and_tell(source).image);
@@ -140,7 +141,7 @@ void verify_command(const PipelineRequest& request, const std::vector<std::strin
 
 void probe_command(const std::vector<std::string>& devices, const ReportRequest& reports) {
     check_reports(reports, {});
-    Engine engine = make_engine();
+    Engine engine = library::make_engine();
     deliver(with_progress([&](const Progress& progress) { return probe(engine, devices, progress); }), reports);
 }
 
@@ -161,11 +162,12 @@ void compare_command(const std::string& old_file, const std::string& new_file, s
     for (const Change& change : comparison.changes) {
         if (!change.regressed(*fail_above)) continue;
         ++regressions;
-        spdlog::error("{}: {} has grown by {:.1f}%", printable(change.configuration),
-                      change.step.empty() ? "the total" : printable(change.step) + "'s compute",
-                      100 * (change.ratio() - 1));
+        write_log(LogLevel::error,
+                  fmt::format("{}: {} has grown by {:.1f}%", printable(change.configuration),
+                              change.step.empty() ? "the total" : printable(change.step) + "'s compute",
+                              100 * (change.ratio() - 1)));
     }
     if (regressions > 0) throw Error(fmt::format("the new Result is slower by more than {}%", *fail_above));
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

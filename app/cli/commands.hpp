@@ -9,7 +9,7 @@
 
 // The subcommands. Each prints its results on stdout and its messages through the log, and throws Error.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 enum class Listing { text, json, markdown };
 
@@ -39,4 +39,4 @@ void report_command(const std::string& result_file, const ReportRequest& reports
 /// Prints its table also when a time has grown by more than `fail_above` percent.
 void compare_command(const std::string& old_file, const std::string& new_file, std::optional<double> fail_above);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

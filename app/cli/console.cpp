@@ -1,7 +1,6 @@
 #include "app/cli/console.hpp"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,8 +8,9 @@
 
 #include "app/pictures/image_files.hpp"
 #include "app/report/plain_text.hpp"
+#include "core/log.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 void print(const std::string& text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
@@ -25,7 +25,8 @@ void print(const Table& table) {
 
 ImageFile load_and_tell(const std::string& source) {
     ImageFile file = load_image(source);
-    for (const std::string& note : file.notes) spdlog::warn("{}: {}", printable(source), note);
+    for (const std::string& note : file.notes)
+        write_log(LogLevel::warning, fmt::format("{}: {}", printable(source), note));
     return file;
 }
 
@@ -43,4 +44,4 @@ void ProgressLine::wipe() const {
     if (progress.listener) std::fputs("\033[K", stderr);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

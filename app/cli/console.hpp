@@ -8,7 +8,7 @@
 
 // What the subcommands share of the terminal: results on stdout, messages and progress on stderr.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Throws Error if stdout is closed or full.
 void print(const std::string& text);
@@ -38,4 +38,4 @@ auto with_progress(Work work) {
     return work(line.progress);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

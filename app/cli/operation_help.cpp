@@ -8,7 +8,7 @@
 #include "core/graph/pipeline_file.hpp"
 #include "core/json.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 using Kind = Parameter::Kind;
@@ -174,4 +174,4 @@ std::string operations_markdown(const std::vector<Operation>& operations) {
     return text;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -7,7 +7,7 @@
 
 // What `ops` prints.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// A line an operation, by family.
 std::string operation_list(const std::vector<Operation>& operations);
@@ -20,4 +20,4 @@ std::string operations_json(const std::vector<Operation>& operations);
 /// The text of docs/operations.md.
 std::string operations_markdown(const std::vector<Operation>& operations);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -14,7 +14,7 @@
 #include "core/graph/pipeline_file.hpp"
 #include "core/text.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 namespace fs = std::filesystem;
@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 /// A file of a preset's name comes before the preset; a folder does not.
 bool names_a_file(const std::string& name) {
     std::error_code unreadable;
-    return name.find_first_of("./") != std::string::npos || (fs::exists(name, unreadable) && !is_folder(name));
+    return name.find_first_of("./") != std::string::npos || (fs::exists(name, unreadable) && !library::is_folder(name));
 }
 
 /// Reads ID=PATH for the nodes of one operation, and takes those nodes out of `ids`.
@@ -95,7 +95,7 @@ fs::path model_of(const Assignment& assignment) {
     std::vector<std::string> inputs = assignment.pipeline.ids_of(input_operation);
     inputs.insert(inputs.begin(), assignment.input_node);
     for (const std::string& id : inputs) {
-        if (!is_noise(assignment.sources.at(id))) return assignment.sources.at(id);
+        if (!library::is_noise(assignment.sources.at(id))) return assignment.sources.at(id);
     }
     return {};
 }
@@ -106,8 +106,8 @@ Assignment plan_assignment(const PipelineRequest& request, const Catalogue& cata
     Assignment assignment;
     Pipeline foreign;
     if (request.pipeline.empty() == request.chain.empty()) {
-        throw UsageError(
-            fmt::format("give one pipeline: -p FILE, -p PRESET ({}) or -e CHAIN", fmt::join(preset_names(), ", ")));
+        throw UsageError(fmt::format("give one pipeline: -p FILE, -p PRESET ({}) or -e CHAIN",
+                                     fmt::join(library::preset_names(), ", ")));
     }
     if (!request.chain.empty()) {
         assignment.pipeline = parse_chain(request.chain, catalogue);
@@ -115,9 +115,9 @@ Assignment plan_assignment(const PipelineRequest& request, const Catalogue& cata
         assignment.pipeline = read_pipeline(request.pipeline);
         if (!request.allow_custom) foreign = assignment.pipeline;
         assignment.files.push_back(request.pipeline);
-        anchor_sources(assignment.pipeline, fs::path(request.pipeline).parent_path());
+        library::anchor_sources(assignment.pipeline, fs::path(request.pipeline).parent_path());
     } else {
-        assignment.pipeline = load_preset(request.pipeline);
+        assignment.pipeline = library::load_preset(request.pipeline);
     }
     for (const std::string& setting : request.settings) apply_setting(assignment.pipeline, setting, catalogue);
     check(assignment.pipeline, catalogue);
@@ -130,7 +130,7 @@ Assignment plan_assignment(const PipelineRequest& request, const Catalogue& cata
 bool names_a_folder(const OutputRequest& request) {
     if (request.output.empty()) return false;
     const bool ending_given_apart = !request.format.empty() && !fs::path(request.output).has_extension();
-    return request.output.ends_with('/') || ending_given_apart || is_folder(request.output);
+    return request.output.ends_with('/') || ending_given_apart || library::is_folder(request.output);
 }
 
 Paths plan_outputs(const OutputRequest& request, const Assignment& assignment) {
@@ -143,18 +143,18 @@ Paths plan_outputs(const OutputRequest& request, const Assignment& assignment) {
         throw UsageError(fmt::format("no output node is left for {}", in_quotes(request.output)));
     } else if (names_a_folder(request)) {
         for (const std::string& id : open) {
-            outputs.emplace(id,
-                            fs::path(request.output) / output_name(model_of(assignment), id, several, request.format));
+            outputs.emplace(
+                id, fs::path(request.output) / library::output_name(model_of(assignment), id, several, request.format));
         }
     } else if (open.size() > 1) {
         throw UsageError(fmt::format("the pipeline has several outputs ({}); give -o FOLDER/, or each as --out ID=PATH",
                                      fmt::join(open, ", ")));
-    } else if (!request.format.empty() && !lower_case(request.output).ends_with(ending_from(request.format))) {
+    } else if (!request.format.empty() && !lower_case(request.output).ends_with(library::ending_from(request.format))) {
         throw UsageError(fmt::format("--format {} contradicts the ending of '{}'", request.format, request.output));
     } else {
         outputs.emplace(open.front(), request.output);
     }
-    for (const auto& [id, path] : outputs) check_image_ending(path);
+    for (const auto& [id, path] : outputs) library::check_image_ending(path);
     return outputs;
 }
 
@@ -167,10 +167,10 @@ Paths plan_folders(const OutputRequest& request, const Assignment& assignment) {
     }
     if (folders.empty()) throw UsageError("say where the results go: -o FOLDER or --out ID=FOLDER");
     for (const auto& [id, folder] : folders) {
-        if (!has_image_ending(folder) || is_folder(folder)) continue;
+        if (!library::has_image_ending(folder) || library::is_folder(folder)) continue;
         throw UsageError(fmt::format("a batch is written to a folder, and '{}' is named like an image", folder));
     }
     return folders;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

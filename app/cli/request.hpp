@@ -10,7 +10,7 @@
 
 // From what was typed to a pipeline and the files at its two ends. Nothing here reads or writes an image.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// What `run`, `bench` and `verify` are to work on.
 struct PipelineRequest {
@@ -34,7 +34,7 @@ struct OutputRequest {
     /// The ending for files that are put in a folder, with or without its point.
     std::string format;
     bool skip_existing = false;
-    Shard shard;
+    library::Shard shard;
 };
 
 /// By node id.
@@ -63,4 +63,4 @@ Paths plan_outputs(const OutputRequest& request, const Assignment& assignment);
 /// As plan_outputs for a batch, where each output node has a folder.
 Paths plan_folders(const OutputRequest& request, const Assignment& assignment);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -1,7 +1,6 @@
 #include "app/cli/run_command.hpp"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <atomic>
@@ -9,10 +8,12 @@
 
 #include "app/cli/console.hpp"
 #include "app/library/standard_engine.hpp"
+#include "app/pictures/image_files.hpp"
 #include "app/report/batch_table.hpp"
 #include "app/report/plain_text.hpp"
+#include "core/log.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 std::atomic<int> caught_signal = 0;
@@ -30,7 +31,7 @@ void catch_interruptions() {
 }
 
 void warn(const std::string& note) {
-    spdlog::warn("{}", printable(note));
+    write_log(LogLevel::warning, printable(note));
 }
 
 Batch batch_for(const Assignment& assignment, const Configuration& configuration) {
@@ -43,11 +44,11 @@ void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& 
              const Configuration& configuration, BatchTools tools) {
     Batch batch = batch_for(assignment, configuration);
     batch.items = {{assignment.sources.at(batch.input_node), plan_outputs(output, assignment)}};
-    if (names_a_folder(output)) make_folder(output.output);
+    if (names_a_folder(output)) library::make_folder(output.output);
     std::vector<std::string> paths;
     for (const auto& [id, path] : batch.items.front().outputs) paths.push_back(path);
-    check_outputs(paths, assignment.files);
-    narrow_batch(batch, output.shard, output.skip_existing);
+    library::check_outputs(paths, assignment.files);
+    library::narrow_batch(batch, output.shard, output.skip_existing);
 
     tools.on_note = warn;
     const BatchSummary summary = run_batch(engine, batch, tools);
@@ -62,7 +63,7 @@ BatchSummary run_watched(Engine& engine, const Batch& batch, BatchTools tools) {
     };
     tools.on_failure = [&](const BatchFailure& failure) {
         line.wipe();
-        spdlog::error("{}", printable(failure.message));
+        write_log(LogLevel::error, printable(failure.message));
     };
     std::stop_source stop;
     const auto listener = [&](double fraction, const std::string& pace) {
@@ -76,13 +77,14 @@ BatchSummary run_watched(Engine& engine, const Batch& batch, BatchTools tools) {
 void run_many(Engine& engine, const Assignment& assignment, const std::vector<std::string>& inputs,
               const OutputRequest& output, const Configuration& configuration, const BatchTools& tools) {
     Batch batch = batch_for(assignment, configuration);
-    const BatchFiles files{inputs, plan_folders(output, assignment), output.format, assignment.files};
-    std::ranges::for_each(list_batch(batch, files), warn);
-    narrow_batch(batch, output.shard, output.skip_existing);
+    const library::BatchFiles files{inputs, plan_folders(output, assignment), output.format, assignment.files};
+    std::ranges::for_each(library::list_batch(batch, files), warn);
+    library::narrow_batch(batch, output.shard, output.skip_existing);
 
     const BatchSummary summary = run_watched(engine, batch, tools);
     print(batch_table(summary));
-    if (summary.left > 0) spdlog::error("interrupted; the same command with --skip-existing does the rest");
+    if (summary.left > 0)
+        write_log(LogLevel::error, "interrupted; the same command with --skip-existing does the rest");
     // So that a script that runs batch after batch stops too.
     if (caught_signal != 0) std::raise(caught_signal);
     if (summary.done == batch.items.size()) return;
@@ -93,16 +95,16 @@ void run_many(Engine& engine, const Assignment& assignment, const std::vector<st
 
 void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
                  bool choose_transfer) {
-    Engine engine = make_engine();
+    Engine engine = library::make_engine();
     // The first INPUT stands for all: they go to the same node.
     PipelineRequest first = request;
     first.inputs.resize(std::min<std::size_t>(first.inputs.size(), 1));
     const Assignment assignment = plan_assignment(first, engine.catalogue);
-    if (request.inputs.size() > 1 || std::ranges::any_of(request.inputs, is_folder)) {
-        run_many(engine, assignment, request.inputs, output, configuration, standard_batch_tools(choose_transfer));
+    if (request.inputs.size() > 1 || std::ranges::any_of(request.inputs, library::is_folder)) {
+        run_many(engine, assignment, request.inputs, output, configuration, batch_tools(choose_transfer));
     } else {
-        run_one(engine, assignment, output, configuration, standard_batch_tools(choose_transfer));
+        run_one(engine, assignment, output, configuration, batch_tools(choose_transfer));
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

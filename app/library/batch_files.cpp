@@ -10,11 +10,11 @@
 #include <optional>
 #include <set>
 
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "core/place/placement.hpp"
 #include "core/text.hpp"
 
-namespace pixelbench {
+namespace pixelbench::library {
 namespace {
 
 namespace fs = std::filesystem;
@@ -211,7 +211,7 @@ BatchTools standard_batch_tools(bool choose_transfer) {
                                        question.configuration, {question.files_left, choose_transfer}, progress);
         return plan_as_configured(engine, question, progress);
     };
-    return {.load = load_image, .save = save_image, .planner = planner};
+    return {.load = load_source, .planner = planner};
 }
 
 std::string ending_from(const std::string& format) {
@@ -271,4 +271,4 @@ void check_outputs(const std::vector<std::string>& outputs, const std::vector<st
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::library

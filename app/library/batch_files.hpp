@@ -10,7 +10,7 @@
 
 // From the files and folders that a user names to a batch's items, for the command line and the window alike.
 
-namespace pixelbench {
+namespace pixelbench::library {
 
 /// One of `count` parts of a batch, from 0.
 struct Shard {
@@ -40,7 +40,7 @@ std::vector<std::string> list_batch(Batch& batch, const BatchFiles& files);
 /// Keeps every `shard.count`th item and then, if `skip_existing`, only the outputs that are not there yet.
 void narrow_batch(Batch& batch, Shard shard, bool skip_existing);
 
-/// The program's own loader, saver and planner. `choose_transfer` lets the device `auto` pick the transfer mode too.
+/// The library's loader and planner. `choose_transfer` lets the device `auto` pick the transfer mode too.
 BatchTools standard_batch_tools(bool choose_transfer = true);
 
 /// With a point and in lower case.
@@ -60,4 +60,4 @@ void make_folder(const std::string& path);
 /// `inputs` or is named twice, also by way of links, and Error if its folder is missing or closed.
 void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::library

@@ -1,19 +1,19 @@
 #include "app/library/presets.hpp"
 
-#include <QDir>
-#include <QResource>
 #include <algorithm>
+#include <filesystem>
 
+#include "app/library/resources.hpp"
 #include "core/error.hpp"
 #include "core/graph/pipeline_file.hpp"
 #include "core/text.hpp"
 
-namespace pixelbench {
+namespace pixelbench::library {
 
 std::vector<std::string> preset_names() {
     std::vector<std::string> names;
-    for (const QFileInfo& file : QDir(":/presets").entryInfoList({"*.json"}, QDir::Files, QDir::Name)) {
-        names.push_back(file.completeBaseName().toStdString());
+    for (const auto& [path, bytes] : resources()) {
+        if (path.starts_with(":/presets/")) names.push_back(std::filesystem::path(path).stem());
     }
     return names;
 }
@@ -21,8 +21,7 @@ std::vector<std::string> preset_names() {
 Pipeline load_preset(const std::string& name) {
     const std::vector<std::string> names = preset_names();
     if (std::ranges::count(names, name) == 0) throw UsageError(unknown_name("preset", name, names));
-    const QResource file(QString::fromStdString(":/presets/" + name + ".json"));
-    return parse_pipeline(file.uncompressedData().toStdString(), name);
+    return parse_pipeline(resources().at(":/presets/" + name + ".json"), name);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::library

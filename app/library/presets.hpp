@@ -5,7 +5,7 @@
 
 #include "core/graph/pipeline.hpp"
 
-namespace pixelbench {
+namespace pixelbench::library {
 
 /// The pipelines in resources/presets, in alphabetical order.
 std::vector<std::string> preset_names();
@@ -13,4 +13,4 @@ std::vector<std::string> preset_names();
 /// Throws UsageError, suggesting the nearest name.
 Pipeline load_preset(const std::string& name);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::library

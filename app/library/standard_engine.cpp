@@ -3,10 +3,10 @@
 #include "gpu/backends.hpp"
 #include "kernels/catalogue.hpp"
 
-namespace pixelbench {
+namespace pixelbench::library {
 
 Engine make_engine() {
-    return {make_catalogue(), DeviceList(gpu_backends())};
+    return {kernels::make_catalogue(), DeviceList(gpu::gpu_backends())};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::library

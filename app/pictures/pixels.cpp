@@ -9,7 +9,7 @@
 
 #include "core/image/sample_type.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// Red, green, blue and alpha from 0 to 1, in one vector register.
@@ -221,4 +221,4 @@ QString pixel_text(const Image& image, int x, int y) {
     return parts.join("  ");
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -11,7 +11,7 @@
 
 // From an Image to what the viewer shows. Any thread may call these.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 enum class Channel { all, red, green, blue, alpha };
 
@@ -59,4 +59,4 @@ Disagreement difference_of(const Image& first, const Image& second, const std::s
 /// The true values of one pixel: "R 12  G 40  B 255".
 QString pixel_text(const Image& image, int x, int y);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

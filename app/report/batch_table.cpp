@@ -4,7 +4,7 @@
 
 #include "app/charts/labels.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 std::string figure(double value) {
@@ -49,4 +49,4 @@ Table batch_table(const BatchSummary& summary) {
     return table;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

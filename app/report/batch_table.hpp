@@ -3,9 +3,9 @@
 #include "app/report/tables.hpp"
 #include "core/execute/batch.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Its title says how the batch ended; its rows, where the time went.
 Table batch_table(const BatchSummary& summary);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -6,7 +6,7 @@
 
 #include "core/result/runs.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 Table comparison_table(const Comparison& comparison) {
     Table table{.headings = {"configuration", "step", "phase", "old ms", "new ms", "new/old", "p", "verdict"},
@@ -35,4 +35,4 @@ Table comparison_table(const Comparison& comparison) {
     return table;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

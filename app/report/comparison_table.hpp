@@ -3,9 +3,9 @@
 #include "app/report/tables.hpp"
 #include "core/judge/comparison.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// A row a change, in their order. How the two Results differ otherwise is among its warnings.
 Table comparison_table(const Comparison& comparison);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

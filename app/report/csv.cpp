@@ -5,7 +5,7 @@
 #include "core/result/runs.hpp"
 #include "core/text.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 std::string cell(const std::string& text) {
@@ -101,4 +101,4 @@ std::string spreadsheet_text(const std::string& text) {
     return is_active ? '\'' + text : text;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

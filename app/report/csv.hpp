@@ -4,7 +4,7 @@
 
 #include "core/result/result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// One row a measurement, with all that tells it from the others in columns of their own.
 std::string csv_text(const Result& result);
@@ -12,4 +12,4 @@ std::string csv_text(const Result& result);
 /// With an apostrophe in front if a spreadsheet would take it for a formula.
 std::string spreadsheet_text(const std::string& text);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

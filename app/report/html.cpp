@@ -9,7 +9,7 @@
 #include "app/report/outline.hpp"
 #include "core/result/runs.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// In CSS pixels: the width of the page's column.
@@ -123,4 +123,4 @@ std::string html_text(const Result& result) {
                        fmt::arg("style", resource(":/report/style.css")), fmt::arg("body", body));
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

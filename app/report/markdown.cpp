@@ -8,7 +8,7 @@
 #include "app/report/outline.hpp"
 #include "app/report/plain_text.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// Nothing in it becomes markup, a link, a mention, or the start of a list.
@@ -69,4 +69,4 @@ std::string markdown_text(const Result& result) {
     return text;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

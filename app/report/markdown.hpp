@@ -4,9 +4,9 @@
 
 #include "core/result/result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The report without its pictures, in GitHub's Markdown, for pasting into a bug report.
 std::string markdown_text(const Result& result);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

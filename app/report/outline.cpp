@@ -10,7 +10,7 @@
 #include "app/report/thumbnails.hpp"
 #include "core/graph/operation.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 using Blocks = std::vector<Block>;
@@ -140,4 +140,4 @@ Outline outline_of(const Result& result, int figure_width) {
     return outline;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

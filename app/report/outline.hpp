@@ -9,7 +9,7 @@
 
 // What a report says and in which order, as plain text and pictures. HTML, PDF and Markdown each lay it out.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 struct Bullet {
     std::string text;
@@ -52,4 +52,4 @@ struct Outline {
 /// Figures are `figure_width` points wide, and need a QApplication; 0 leaves all pictures out.
 Outline outline_of(const Result& result, int figure_width);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

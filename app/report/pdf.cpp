@@ -14,7 +14,7 @@
 #include "app/charts/theme.hpp"
 #include "app/report/outline.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// Lengths are in pixels of this many an inch, in which the charts' lettering comes out at 7 points.
@@ -218,4 +218,4 @@ std::string pdf_bytes(const Result& result) {
     return file.data().toStdString();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// A longer cell, such as the label of many fused nodes, pushes the rest of its own row aside.
@@ -68,4 +68,4 @@ std::string plain_text(const Result& result) {
     return text;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -5,7 +5,7 @@
 
 #include "app/report/tables.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// With each control character replaced, so that a name cannot steer the terminal that shows it.
 std::string printable(std::string_view text);
@@ -16,4 +16,4 @@ std::string plain_text(const Table& table);
 /// What `bench`, `sweep` and `probe` print.
 std::string plain_text(const Result& result);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "app/library/presets.hpp"
-#include "app/window/editor/document.hpp"
 #include "core/graph/pipeline_file.hpp"
 #include "core/json.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// Without its layout and its images.
@@ -62,8 +61,8 @@ std::string shell_word(std::string_view word) {
 std::string repeat_command(const Pipeline& pipeline, const std::string& file, const BenchOptions& options, int threads,
                            const SweepAxis* axis) {
     std::string name = file;
-    for (const std::string& preset : preset_names()) {
-        if (bare(load_preset(preset)) == bare(pipeline)) name = preset;
+    for (const std::string& preset : library::preset_names()) {
+        if (bare(library::load_preset(preset)) == bare(pipeline)) name = preset;
     }
     std::string text = fmt::format("pixelbench {} -p {}", axis != nullptr ? "sweep" : "bench",
                                    name.empty() ? "\"$pipeline\"" : shell_word(name));
@@ -82,4 +81,4 @@ std::string repeat_command(const Pipeline& pipeline, const std::string& file, co
     return threads > 0 ? fmt::format("{} --threads {}", text, threads) : text;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -5,7 +5,7 @@
 
 #include "core/bench/sweep.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// As a shell takes it for one word, whatever it holds.
 std::string shell_word(std::string_view word);
@@ -15,4 +15,4 @@ std::string shell_word(std::string_view word);
 std::string repeat_command(const Pipeline& pipeline, const std::string& file, const BenchOptions& options, int threads,
                            const SweepAxis* axis);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -12,7 +12,7 @@
 #include "core/result/result_file.hpp"
 #include "core/text.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 const std::vector<ReportForm>& report_forms() {
     static const std::vector<ReportForm> forms{
@@ -44,4 +44,4 @@ void write_report(const std::filesystem::path& path, const Result& result) {
     write_file(path, report_form(path).render(result));
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -7,7 +7,7 @@
 
 #include "core/result/result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 struct ReportForm {
     /// As ".html".
@@ -28,4 +28,4 @@ const ReportForm& report_form(const std::filesystem::path& path);
 /// The file appears whole or not at all. Throws Error.
 void write_report(const std::filesystem::path& path, const Result& result);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

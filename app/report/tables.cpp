@@ -10,7 +10,7 @@
 #include "core/result/runs.hpp"
 #include "core/result/throughput.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 const std::string nothing = "-";
@@ -203,11 +203,4 @@ std::string describe(const Finding& finding) {
     return finding.advice ? fmt::format("{} [{}]", finding.text, describe(*finding.advice)) : finding.text;
 }
 
-std::string describe(const Node& node) {
-    std::string text = node.op;
-    for (const auto& [name, value] : node.params) text += fmt::format(" {}={}", name, to_text(value));
-    if (!node.device.empty()) text += " device=" + node.device;
-    return node.bypass ? text + " (bypassed)" : text;
-}
-
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -8,7 +8,7 @@
 
 // What the terminal and the reports say of a Result, as plain text that each of them lays out in its own way.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 struct Table {
     std::string title;
@@ -50,11 +50,9 @@ Table device_table(const DeviceInfo& device);
 
 /// As "photo.jpg, 4000x3000 rgb u8".
 std::string describe(const InputInfo& input);
-/// As "gaussian size=5 device=cuda".
-std::string describe(const Node& node);
 /// As "--device cuda:0 --transfer streams".
 std::string describe(const Advice& advice);
 /// Its text, and its advice in brackets.
 std::string describe(const Finding& finding);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

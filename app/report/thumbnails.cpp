@@ -5,7 +5,7 @@
 
 #include "app/pictures/pixels.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr QSize bounds(360, 240);
@@ -26,4 +26,4 @@ QImage picture_of(const Thumbnail& thumbnail) {
     return reader.size().boundedTo(bounds * 4) == reader.size() ? reader.read() : QImage();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

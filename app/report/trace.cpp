@@ -5,7 +5,7 @@
 #include "app/charts/labels.hpp"
 #include "core/json.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 std::string trace_text(const Result& result) {
     constexpr double microseconds = 1000;
@@ -36,4 +36,4 @@ std::string trace_text(const Result& result) {
     return json_text({{"displayTimeUnit", "ms"}, {"traceEvents", std::move(events)}});
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -4,9 +4,9 @@
 
 #include "core/result/result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The spans in the Trace Event format, which Perfetto opens: a process for each run, a thread for each lane.
 std::string trace_text(const Result& result);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

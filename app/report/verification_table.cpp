@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 std::string verdict(const Verification& verification) {
@@ -43,4 +43,4 @@ Table verification_table(const Verification& verification) {
     return table;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

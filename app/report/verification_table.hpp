@@ -3,9 +3,9 @@
 #include "app/report/tables.hpp"
 #include "core/bench/verify.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// A row for each agreement, in order. The title is the verdict.
 Table verification_table(const Verification& verification);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

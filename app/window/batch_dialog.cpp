@@ -1,7 +1,5 @@
 #include "app/window/batch_dialog.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
@@ -26,8 +24,9 @@
 #include "app/report/batch_table.hpp"
 #include "app/window/editor/workbench.hpp"
 #include "app/window/style/widgets.hpp"
+#include "core/log.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr int bar_steps = 1000;
@@ -171,7 +170,7 @@ private:
 
         format_ = narrow_combo("Output format", 16);
         Choices endings{{"as each input", ""}};
-        for (const std::string& ending : image_endings()) endings.emplaceBack(to_qt(ending), to_qt(ending));
+        for (const std::string& ending : library::image_endings()) endings.emplaceBack(to_qt(ending), to_qt(ending));
         set_choices(format_, endings, settings.value("batch/format", ""));
         form_->addRow("Format", format_);
         skip_ = new QCheckBox("S&kip files whose outputs exist");
@@ -245,7 +244,7 @@ private:
     }
 
     void add_message(const std::string& text, bool failure) {
-        spdlog::log(failure ? spdlog::level::err : spdlog::level::warn, "{}", text);
+        write_log(failure ? LogLevel::error : LogLevel::warning, text);
         auto* item = new QListWidgetItem(to_qt(text));
         item->setForeground(failure ? theme().error : theme().warning);
         // Failures stand above the notes, of which every file may have one.
@@ -260,7 +259,7 @@ private:
 
     void show_summary(const BatchSummary& summary) {
         const Table table = batch_table(summary);
-        spdlog::info("{}", table.title);
+        write_log(LogLevel::info, table.title);
         conclude(to_qt(table.title), "title");
         QWidget* old = std::exchange(figures_, figures_of(table));
         delete layout_->replaceWidget(old, figures_);
@@ -268,10 +267,10 @@ private:
         figures_->show();
     }
 
-    [[nodiscard]] BatchFiles files_for(const Pipeline& pipeline) const {
+    [[nodiscard]] library::BatchFiles files_for(const Pipeline& pipeline) const {
         QString folder = folder_->text();
         if (folder == "~" || folder.startsWith("~/")) folder.replace(0, 1, QDir::homePath());
-        BatchFiles files{.format = format_->currentData().toString().toStdString()};
+        library::BatchFiles files{.format = format_->currentData().toString().toStdString()};
         for (const QString& path : inputs()) files.inputs.push_back(path.toStdString());
         for (const std::string& id : pipeline.ids_of(output_operation)) files.folders[id] = folder.toStdString();
         return files;
@@ -296,7 +295,7 @@ private:
         show_progress();
     }
 
-    void submit(const Batch& unlisted, const BatchFiles& files, bool skip_existing) {
+    void submit(const Batch& unlisted, const library::BatchFiles& files, bool skip_existing) {
         // Posted rather than returned, since a cancelled batch has a summary too.
         const auto post = [&worker = workbench_->worker(), dialog = QPointer(this)](const auto& show) {
             worker.post([dialog, show] {
@@ -304,7 +303,7 @@ private:
             });
         };
         const auto work = [=](Engine& engine, const Progress& progress) {
-            BatchTools tools = standard_batch_tools();
+            BatchTools tools = batch_tools();
             tools.on_note = [&](const std::string& note) {
                 post([note](BatchDialog& dialog) { dialog.add_message(note, false); });
             };
@@ -313,8 +312,8 @@ private:
             };
             try {
                 Batch batch = unlisted;
-                std::ranges::for_each(list_batch(batch, files), tools.on_note);
-                narrow_batch(batch, {}, skip_existing);
+                std::ranges::for_each(library::list_batch(batch, files), tools.on_note);
+                library::narrow_batch(batch, {}, skip_existing);
                 const BatchSummary summary = run_batch(engine, batch, tools, progress);
                 post([summary](BatchDialog& dialog) { dialog.show_summary(summary); });
             } catch (const std::exception& error) {
@@ -365,4 +364,4 @@ void show_batch_dialog(QWidget* parent, Workbench& workbench, const QStringList&
     open->activateWindow();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -4,7 +4,7 @@
 
 class QWidget;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 class Workbench;
 
@@ -12,4 +12,4 @@ class Workbench;
 /// open.
 void show_batch_dialog(QWidget* parent, Workbench& workbench, const QStringList& inputs);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

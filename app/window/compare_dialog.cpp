@@ -7,7 +7,7 @@
 #include "app/window/style/widgets.hpp"
 #include "app/window/table_dialog.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 void show_comparison(QWidget* parent, const Comparison& comparison, const QString& old_name, const QString& new_name) {
     std::vector<bool> slower;
@@ -19,4 +19,4 @@ void show_comparison(QWidget* parent, const Comparison& comparison, const QStrin
     dialog->show();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

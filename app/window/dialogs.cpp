@@ -20,7 +20,7 @@
 #include "app/window/forms/number_box.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// A form whose widgets write straight into the settings.
@@ -52,7 +52,7 @@ public:
 
         QComboBox* encoding = narrow_combo("The file format whose encoding is timed", 8);
         Choices endings{{"as the input", ""}};
-        for (const std::string& ending : image_endings()) {
+        for (const std::string& ending : library::image_endings()) {
             if (ending != ".bmp") endings.emplaceBack(to_qt(ending), to_qt(ending));
         }
         set_choices(encoding, endings, to_qt(options.encode_as));
@@ -206,8 +206,8 @@ std::optional<std::string> ask_preset(QWidget* parent, Workbench& workbench) {
     gallery->setItemDelegate(new PresetCard(gallery));
     gallery->setProperty("role", "gallery");
     std::vector<int> jobs;
-    for (const std::string& name : preset_names()) {
-        const Pipeline preset = load_preset(name);
+    for (const std::string& name : library::preset_names()) {
+        const Pipeline preset = library::load_preset(name);
         auto* item = new QListWidgetItem(to_qt(name), gallery);
         item->setData(description_role, to_qt(preset.description));
         jobs.push_back(workbench.submit("Previewing presets", [item, preset](Engine& engine, const Progress& progress) {
@@ -230,4 +230,4 @@ std::optional<std::string> ask_preset(QWidget* parent, Workbench& workbench) {
     return accepted ? std::optional(gallery->currentItem()->text().toStdString()) : std::nullopt;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

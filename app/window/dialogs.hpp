@@ -7,7 +7,7 @@
 
 class QWidget;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 struct BenchSettings {
     BenchOptions options;
@@ -24,4 +24,4 @@ std::optional<BenchSettings> ask_bench_settings(QWidget* parent, const Machine& 
 /// Shows each preset with what it makes of the sample photo. Absent if the user cancels.
 std::optional<std::string> ask_preset(QWidget* parent, Workbench& workbench);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

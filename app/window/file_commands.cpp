@@ -23,7 +23,7 @@
 #include "core/platform/storage.hpp"
 #include "core/result/result_file.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 using Severity = Workbench::Severity;
@@ -32,7 +32,7 @@ constexpr int most_recent_files = 10;
 
 QStringList image_patterns() {
     QStringList patterns;
-    for (const std::string& ending : image_endings()) patterns << "*" + to_qt(ending);
+    for (const std::string& ending : library::image_endings()) patterns << "*" + to_qt(ending);
     return patterns;
 }
 
@@ -48,7 +48,7 @@ QStringList images_in(const QString& folder) {
 }
 
 void remember(const QString& path) {
-    if (path.startsWith(':') || is_noise(path.toStdString())) return;
+    if (path.startsWith(':') || library::is_noise(path.toStdString())) return;
     QSettings settings;
     QStringList recent = settings.value("recent").toStringList();
     recent.removeAll(path);
@@ -70,7 +70,7 @@ std::variant<Pipeline, Result> read_document(const QString& path) {
     if (QJsonDocument::fromJson(text).object().contains("machine"))
         return parse_result(text.toStdString(), path.toStdString());
     Pipeline pipeline = parse_pipeline(text.toStdString(), path.toStdString());
-    anchor_sources(pipeline, std::filesystem::absolute(path.toStdString()).parent_path());
+    library::anchor_sources(pipeline, std::filesystem::absolute(path.toStdString()).parent_path());
     return pipeline;
 }
 
@@ -94,7 +94,7 @@ void FileCommands::open(const QStringList& paths, const ImageTarget& target) {
     QStringList images;
     for (const QString& given : paths) {
         const QFileInfo file(given);
-        const QString path = is_noise(given.toStdString()) ? given : file.absoluteFilePath();
+        const QString path = library::is_noise(given.toStdString()) ? given : file.absoluteFilePath();
         if (file.isDir()) {
             const QStringList found = images_in(path);
             if (found.isEmpty()) workbench_.tell(Severity::error, path + ": this folder holds no images");
@@ -183,7 +183,7 @@ void FileCommands::ask_for_image(const ImageTarget& target) {
 }
 
 void FileCommands::open_preset(const std::string& name) {
-    if (may_discard()) attempt([&] { workbench_.open_pipeline(load_preset(name), to_qt(name)); });
+    if (may_discard()) attempt([&] { workbench_.open_pipeline(library::load_preset(name), to_qt(name)); });
 }
 
 void FileCommands::new_pipeline() {
@@ -287,4 +287,4 @@ void FileCommands::list_recent(QMenu& menu) {
     if (menu.isEmpty()) menu.addAction("None yet")->setEnabled(false);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -9,7 +9,7 @@ class QMenu;
 class QMimeData;
 class QWidget;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Opening and saving, with their dialogs. A failure is told and changes nothing.
 class FileCommands : public QObject {
@@ -40,7 +40,7 @@ public:
     void list_recent(QMenu& menu);
 
 signals:
-    void several_images(const QStringList& files, const pixelbench::ImageTarget& target);
+    void several_images(const QStringList& files, const pixelbench::app::ImageTarget& target);
 
 private:
     void open_document(const QString& path, const QStringList& images);
@@ -56,4 +56,4 @@ private:
     QWidget& window_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

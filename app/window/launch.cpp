@@ -8,12 +8,12 @@
 #include "app/window/main_window.hpp"
 #include "core/files/codecs.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 int run_window(int& argc, char** argv, const std::vector<std::string>& files) {
     // Both set environment variables, which must be done before Qt starts its threads.
     start_codecs();
-    Engine engine = make_engine();
+    Engine engine = library::make_engine();
     const QApplication application(argc, argv);
     // QApplication takes the user's locale, and drivers that print numbers into kernel source expect a point.
     std::setlocale(LC_NUMERIC, "C");
@@ -30,4 +30,4 @@ int run_window(int& argc, char** argv, const std::vector<std::string>& files) {
     return QApplication::exec();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

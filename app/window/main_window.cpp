@@ -32,7 +32,7 @@
 #include "app/window/viewer/viewer_panel.hpp"
 #include "core/version.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 MainWindow::MainWindow(Workbench& workbench)
     : workbench_(workbench),
@@ -375,4 +375,4 @@ void MainWindow::dropEvent(QDropEvent* event) {
     if (accept_files(*event)) files_.open_contents(*event->mimeData());
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -7,7 +7,7 @@
 #include "app/window/editor/workbench.hpp"
 #include "app/window/file_commands.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 class CanvasTools;
 class CanvasView;
@@ -85,4 +85,4 @@ private:
     } actions_{};
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

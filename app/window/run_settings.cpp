@@ -7,7 +7,7 @@
 #include "app/charts/labels.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 Choices choices_of(const auto& values) {
@@ -50,4 +50,4 @@ RunSettings::RunSettings(Workbench& workbench) {
             [&document](int index) { document.configure({.transfer = all_transfers.at(index)}); });
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -4,7 +4,7 @@
 
 #include "app/window/editor/workbench.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The document's device, schedule and transfer mode, for the toolbar.
 class RunSettings : public QWidget {
@@ -12,4 +12,4 @@ public:
     explicit RunSettings(Workbench& workbench);
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

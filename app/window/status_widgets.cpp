@@ -8,7 +8,7 @@
 
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 NoticeBar::NoticeBar(Workbench& workbench) : text_(text_label()) {
     text_->setObjectName("notice");
@@ -69,4 +69,4 @@ JobStatus::JobStatus(Workbench& workbench) : cancel_(make_action(this, "Cancel",
     follow_jobs();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

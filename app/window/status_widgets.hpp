@@ -7,7 +7,7 @@
 
 class QLabel;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Errors and warnings, in a strip that blocks nothing. It goes when it is closed or the user edits on.
 class NoticeBar : public QFrame {
@@ -30,4 +30,4 @@ private:
     QTimer ticks_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

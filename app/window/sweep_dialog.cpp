@@ -12,7 +12,7 @@
 #include "app/charts/labels.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// Empty for a parameter whose values cannot stand in a comma list.
@@ -86,4 +86,4 @@ std::optional<SweepAxis> ask_sweep_axis(QWidget* parent, Workbench& workbench) {
     return dialog.exec() == QDialog::Accepted ? std::optional(axis) : std::nullopt;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -10,7 +10,7 @@
 #include "app/charts/theme.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// More would push the table off the screen.
@@ -70,4 +70,4 @@ void TableDialog::add_remark(QWidget* remark) {
     layout_->insertWidget(layout_->indexOf(list_), remark);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -8,7 +8,7 @@
 class QTreeWidget;
 class QVBoxLayout;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Shows a Table beside the window, in place of the last dialog of that name. It deletes itself when it is closed.
 class TableDialog : public QDialog {
@@ -26,4 +26,4 @@ private:
     QTreeWidget* list_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

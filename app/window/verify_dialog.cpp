@@ -1,7 +1,5 @@
 #include "app/window/verify_dialog.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <QLabel>
 #include <QPointer>
 #include <QTreeWidget>
@@ -12,14 +10,16 @@
 #include "app/window/editor/workbench.hpp"
 #include "app/window/style/widgets.hpp"
 #include "app/window/table_dialog.hpp"
+#include "core/graph/pipeline_file.hpp"
+#include "core/log.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 void show_verification(QWidget* parent, Document& document, const Verification& verification,
                        const Pipeline& verified) {
     const Table table = verification_table(verification);
-    spdlog::info("{}", table.title);
+    write_log(LogLevel::info, table.title);
     std::vector<bool> failed;
     failed.reserve(verification.agreements.size());
     for (const auto& agreement : verification.agreements) failed.push_back(!agreement.holds());
@@ -63,4 +63,4 @@ void verify_and_show(QWidget* parent, Workbench& workbench) {
         });
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -1,7 +1,6 @@
 #include "core/bench/benchmark.hpp"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <list>
@@ -14,6 +13,7 @@
 #include "core/files/image_file.hpp"
 #include "core/graph/code.hpp"
 #include "core/judge/findings.hpp"
+#include "core/log.hpp"
 #include "core/place/placement.hpp"
 
 namespace pixelbench {
@@ -174,7 +174,8 @@ private:
             Run& run = result_.runs.emplace_back(trial.finish());
             run.decode_ms = decode_ms_;
             run.encode_ms = encode_ms_;
-            spdlog::debug("{}: {:.3f} ms", label({run.device, run.schedule, run.transfer}), run.total_ms.median);
+            write_log(LogLevel::debug, fmt::format("{}: {:.3f} ms", label({run.device, run.schedule, run.transfer}),
+                                                   run.total_ms.median));
         }
         trials_.clear();
     }

@@ -1,8 +1,9 @@
 #include "core/execute/engine.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include "core/execute/job.hpp"
+#include "core/log.hpp"
 
 namespace pixelbench {
 
@@ -14,7 +15,7 @@ Outcome run_pipeline(Engine& engine, const Pipeline& pipeline, const Images& sou
     job.allocate();
     job.load(sources);
     const double total_ms = job.run(Job::Mode::plain, progress).total_ms;
-    spdlog::debug("ran {} steps in {:.3f} ms", job.plan().steps.size(), total_ms);
+    write_log(LogLevel::debug, fmt::format("ran {} steps in {:.3f} ms", job.plan().steps.size(), total_ms));
 
     Outcome outcome{.images = job.results(), .warnings = job.script().warnings};
     for (const Step& step : job.plan().steps) {

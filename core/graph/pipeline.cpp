@@ -1,10 +1,24 @@
 #include "core/graph/pipeline.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_set>
 #include <utility>
 
 namespace pixelbench {
+
+std::string source_of(const Node& node) {
+    const auto source = node.params.find("source");
+    return source == node.params.end() ? std::string() : to_text(source->second);
+}
+
+std::string describe(const Node& node) {
+    std::string text = node.op;
+    for (const auto& [name, value] : node.params) text += fmt::format(" {}={}", name, to_text(value));
+    if (!node.device.empty()) text += " device=" + node.device;
+    return node.bypass ? text + " (bypassed)" : text;
+}
 
 const Node* Pipeline::find(std::string_view id) const {
     const auto found = std::ranges::find(nodes, id, &Node::id);

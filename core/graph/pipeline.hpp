@@ -27,6 +27,12 @@ struct Node {
     bool operator==(const Node&) const = default;
 };
 
+/// The `source` parameter of an input node; empty if it has none.
+std::string source_of(const Node& node);
+
+/// As "gaussian size=5 device=cuda".
+std::string describe(const Node& node);
+
 inline constexpr std::size_t max_nodes = 10'000;
 
 /// Plain data, valid or not: the window edits it freely, and core/graph/check.hpp judges it.

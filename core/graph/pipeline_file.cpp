@@ -163,4 +163,10 @@ std::string pipeline_text(const Pipeline& pipeline) {
     return json_text(pipeline_to_json(pipeline));
 }
 
+Pipeline without_layout(Pipeline pipeline) {
+    pipeline.description.clear();
+    for (Node& node : pipeline.nodes) node.position.reset();
+    return pipeline;
+}
+
 }  // namespace pixelbench

@@ -19,4 +19,7 @@ nlohmann::ordered_json value_to_json(const Value& value);
 nlohmann::ordered_json pipeline_to_json(const Pipeline& pipeline);
 std::string pipeline_text(const Pipeline& pipeline);
 
+/// All that decides what is computed and where, without what a file adds for people.
+Pipeline without_layout(Pipeline pipeline);
+
 }  // namespace pixelbench

@@ -1,12 +1,13 @@
 #include "core/place/placement.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/execute/job.hpp"
 #include "core/image/tiled.hpp"
+#include "core/log.hpp"
 #include "core/place/survey_cache.hpp"
 
 namespace pixelbench {
@@ -57,7 +58,7 @@ Sample sample_of(Engine& engine, const Workload& whole, const Configuration& con
         try {
             return {formats, all_work / work_of(formats)};
         } catch (const NodeError& error) {
-            spdlog::trace("auto: a larger sample is needed: {}", error.what());
+            write_log(LogLevel::trace, fmt::format("auto: a larger sample is needed: {}", error.what()));
         }
     }
     return {formats_of(whole.sources)};
@@ -155,7 +156,8 @@ Configuration place(Engine& engine, const Workload& workload, Configuration conf
                             });
     if (is_current && has_same_devices(engine, *known, *best)) return with(*best);
     const Survey fresh = survey(engine, sample.of(workload), configuration, devices, modes, progress);
-    for (const std::string& failure : fresh.failures) spdlog::warn("auto leaves a device out: {}", failure);
+    for (const std::string& failure : fresh.failures)
+        write_log(LogLevel::warning, fmt::format("auto leaves a device out: {}", failure));
     if (fresh.failures.empty()) store_survey(key, fresh);
     return with(quickest(fresh, demand, sample.scale, true));
 }

@@ -1,7 +1,6 @@
 #include "core/place/survey.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +8,7 @@
 
 #include "core/bench/ceilings.hpp"
 #include "core/bench/trial.hpp"
+#include "core/log.hpp"
 #include "core/place/optimiser.hpp"
 #include "core/result/runs.hpp"
 
@@ -55,7 +55,7 @@ private:
         } catch (const Cancelled&) {
             throw;
         } catch (const UnsupportedTransfer& error) {
-            spdlog::debug("auto: {}", error.what());
+            write_log(LogLevel::debug, fmt::format("auto: {}", error.what()));
         } catch (const Error& error) {
             if (std::ranges::count(survey_.failures, error.what()) == 0) survey_.failures.emplace_back(error.what());
         }
@@ -98,7 +98,8 @@ private:
         };
         if (std::ranges::any_of(survey_.candidates, same)) return std::nullopt;
         Run run = time(placement, configuration_.schedule, mode);
-        spdlog::debug("auto: {:.4f} ms with {}, {}", run.total_ms.median, describe_placement(run), name_of(mode));
+        write_log(LogLevel::debug, fmt::format("auto: {:.4f} ms with {}, {}", run.total_ms.median,
+                                               describe_placement(run), name_of(mode)));
         survey_.candidates.push_back(
             {placement, mode, run.total_ms.median, run.staging_ms, run.cold.init_ms, run.cold.allocate_ms});
         best_ms_ = std::min(best_ms_, run.total_ms.median);

@@ -1,7 +1,6 @@
 #include "core/place/survey_cache.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +9,7 @@
 #include "core/device/device.hpp"
 #include "core/graph/code.hpp"
 #include "core/json.hpp"
+#include "core/log.hpp"
 #include "core/platform/storage.hpp"
 #include "core/version.hpp"
 
@@ -71,7 +71,7 @@ std::optional<Survey> load_survey(const std::string& key) {
         }
         if (!survey.candidates.empty()) return survey;
     } catch (const std::exception& error) {
-        spdlog::trace("cost cache miss: {}", error.what());
+        write_log(LogLevel::trace, fmt::format("cost cache miss: {}", error.what()));
     }
     return std::nullopt;
 }
@@ -91,7 +91,9 @@ void store_survey(const std::string& key, const Survey& survey) {
         write_file(entry_path(key), json_text(entry));
     } catch (const std::runtime_error& error) {
         static std::once_flag warned;
-        std::call_once(warned, [&] { spdlog::warn("measured costs cannot be kept for next time: {}", error.what()); });
+        std::call_once(warned, [&] {
+            write_log(LogLevel::warning, fmt::format("measured costs cannot be kept for next time: {}", error.what()));
+        });
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 struct CublasLibrary {
@@ -57,4 +57,4 @@ void Cublas::multiply(const Gemm& gemm, CUstream stream) const {
         gemm.batch));
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

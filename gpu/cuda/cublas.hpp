@@ -5,7 +5,7 @@
 
 struct cublasContext;
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 class Cublas {
 public:
@@ -18,4 +18,4 @@ private:
     std::shared_ptr<cublasContext> handle_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -14,7 +14,7 @@
 #include "gpu/nvml.hpp"
 #include "gpu/program/assemble.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 class CudaDevice : public GpuDevice {
@@ -208,4 +208,4 @@ std::vector<std::shared_ptr<Device>> discover_cuda_devices() {
     return devices;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

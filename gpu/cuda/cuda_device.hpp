@@ -5,9 +5,9 @@
 
 #include "core/device/device.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// Throws Error, with what to do about it, if no CUDA device can be used.
 std::vector<std::shared_ptr<Device>> discover_cuda_devices();
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -5,7 +5,7 @@
 
 #include "gpu/cuda/gate.cl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 CUstream CudaQueues::stream(int queue) {
     context_->enter();
@@ -95,7 +95,7 @@ void CudaQueues::pause() {
     if (gate_ == nullptr) {
         gate_flag_.memory = device_.allocate(MemoryKind::mapped, sizeof(int));
         *reinterpret_cast<int*>(gate_flag_.memory->host) = ticket_;
-        gate_ = load_function_({.source = std::string(gate_source), .entry = "gate", .threads = 1});
+        gate_ = load_function_({.source = std::string(cuda_gate_source), .entry = "gate", .threads = 1});
     }
     ++ticket_;
     std::array<void*, 2> arguments{&gate_flag_.memory->handle, &ticket_};
@@ -118,4 +118,4 @@ void CudaQueues::finish() {
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

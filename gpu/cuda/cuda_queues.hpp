@@ -6,7 +6,7 @@
 #include "core/device/device.hpp"
 #include "gpu/cuda/driver.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 class CudaQueues : public Queues {
 public:
@@ -68,4 +68,4 @@ private:
     int adjoining_event_ = -1;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

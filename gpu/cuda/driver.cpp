@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 const CudaDriver& cuda() {
     static const CudaDriver driver;
@@ -30,4 +30,4 @@ CudaContext::~CudaContext() {
     cuda().cuDevicePrimaryCtxRelease(device_);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -7,7 +7,7 @@
 
 #include "gpu/cuda/library.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 struct CudaDriver {
     SharedLibrary library{{"libcuda.so.1"}, "no NVIDIA driver is installed"};
@@ -79,4 +79,4 @@ private:
     CUcontext context_ = nullptr;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -11,7 +11,7 @@
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define LOADED_FUNCTION(name) decltype(::name)* name = library.function<decltype(::name)>(PIXELBENCH_QUOTED(name))
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// Where a library of the CUDA toolkit, such as "libnvrtc.so", may be: versions 13 and 12, on the loader's path and
 /// in the toolkit's usual folder.
@@ -20,4 +20,4 @@ inline std::vector<std::string> toolkit_files(const std::string& name) {
             "/usr/local/cuda/lib64/" + name + ".12"};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

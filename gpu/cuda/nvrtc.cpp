@@ -12,7 +12,7 @@
 #include "gpu/program/binary_cache.hpp"
 #include "gpu/program/cuda_prelude.cl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 struct Nvrtc {
@@ -58,7 +58,7 @@ bool nvrtc_supports(int architecture) {
 }
 
 Cubin compile_cubin(const Launch& launch, int architecture) {
-    const std::string text = program_text(cuda_prelude_source, launch);
+    const std::string text = program_text(program_cuda_prelude_source, launch);
     const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
     const std::array options{target.c_str(), "--fmad=false", "--disable-warnings"};
     const std::string key = fmt::format("NVRTC {} {}\n{}", nvrtc_version(), fmt::join(options, " "), text);
@@ -81,4 +81,4 @@ Cubin compile_cubin(const Launch& launch, int architecture) {
     return {std::move(cubin), false};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -4,7 +4,7 @@
 
 #include "core/device/command.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// As "13.0". Throws Error if NVRTC is not installed. None of this needs a GPU or a driver.
 std::string nvrtc_version();
@@ -20,4 +20,4 @@ struct Cubin {
 /// Throws Error with the compiler's messages.
 Cubin compile_cubin(const Launch& launch, int architecture);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

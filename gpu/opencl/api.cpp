@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 void check_opencl(cl_int status, std::string_view doing) {
     if (status == CL_SUCCESS) return;
@@ -21,4 +21,4 @@ void check_opencl(cl_int status, std::string_view doing) {
     throw Error(fmt::format("OpenCL failed while {}: {} (error {})", doing, cause, status));
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

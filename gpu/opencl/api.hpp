@@ -9,7 +9,7 @@
 
 #include "core/device/memory.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// Throws Error unless the call succeeded; `doing` completes "OpenCL failed while ...".
 void check_opencl(cl_int status, std::string_view doing);
@@ -27,4 +27,4 @@ struct OpenclMemory : Memory {
     mutable bool with_host = false;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

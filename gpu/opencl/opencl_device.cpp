@@ -20,7 +20,7 @@
 // After the bindings, which choose the OpenCL version.
 #include <clblast.h>
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 class OpenclDevice : public GpuDevice {
@@ -157,7 +157,7 @@ private:
     }
 
     const cl::Program& program(const Launch& launch) {
-        const std::string text = program_text(opencl_prelude_source, launch);
+        const std::string text = program_text(program_opencl_prelude_source, launch);
         cl::Program& known = programs_[text];
         if (known() == nullptr) known = build(text);
         return known;
@@ -221,4 +221,4 @@ std::vector<std::shared_ptr<Device>> discover_opencl_devices() {
     return devices;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -5,9 +5,9 @@
 
 #include "core/device/device.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// GPUs first. Throws Error, with what to do about it, if there is no OpenCL device.
 std::vector<std::shared_ptr<Device>> discover_opencl_devices();
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

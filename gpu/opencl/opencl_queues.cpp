@@ -1,6 +1,6 @@
 #include "gpu/opencl/opencl_queues.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 cl::CommandQueue& OpenclQueues::queue(int number) {
     while (std::ssize(queues_) <= number) {
@@ -94,4 +94,4 @@ void OpenclQueues::finish() {
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

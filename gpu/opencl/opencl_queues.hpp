@@ -6,7 +6,7 @@
 #include "core/device/queues.hpp"
 #include "gpu/opencl/api.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// A span runs from the start of its first command to the end of its last, by the commands' own profiling.
 class OpenclQueues : public Queues {
@@ -40,4 +40,4 @@ private:
     bool in_span_ = false;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -1,7 +1,7 @@
 #include "gpu/opencl/pocl.hpp"
 
 #include <elf.h>
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -9,9 +9,10 @@
 #include <cstring>
 #include <fstream>
 
+#include "core/log.hpp"
 #include "core/platform/storage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 namespace fs = std::filesystem;
@@ -97,14 +98,16 @@ void prepare_pocl_environment() {
 
 void weed_pocl_cache() {
     if (pocl_folder().temporary) {
-        spdlog::warn("compiled kernels cannot be kept for next time: '{}' is read-only", cache_directory().string());
+        write_log(LogLevel::warning, fmt::format("compiled kernels cannot be kept for next time: '{}' is read-only",
+                                                 cache_directory().string()));
     }
     std::error_code error;
     for (fs::recursive_directory_iterator entry(pocl_folder().path, error), end; !error && entry != end;
          entry.increment(error)) {
         std::error_code gone;
-        if (is_useless(*entry) && fs::remove(entry->path(), gone)) spdlog::debug("removed {}", entry->path().string());
+        if (is_useless(*entry) && fs::remove(entry->path(), gone))
+            write_log(LogLevel::debug, fmt::format("removed {}", entry->path().string()));
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

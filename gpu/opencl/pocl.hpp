@@ -1,6 +1,6 @@
 #pragma once
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 // PoCL, the OpenCL device that every machine has, keeps compiled kernels itself. It offers no device if it cannot make
 // its folder, compiles nothing if it cannot write there, and aborts the program on a damaged file.
@@ -12,4 +12,4 @@ void prepare_pocl_environment();
 /// Removes the files in that folder that are cut off or overwritten, so that PoCL compiles them again.
 void weed_pocl_cache();
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

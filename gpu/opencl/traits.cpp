@@ -8,7 +8,7 @@
 #include <iomanip>
 #include <sstream>
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 /// Zero where the device does not know the query.
@@ -112,4 +112,4 @@ OpenclTraits read_traits(const cl::Device& device, int number) {
     return traits;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

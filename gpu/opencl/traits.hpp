@@ -6,7 +6,7 @@
 #include "gpu/opencl/api.hpp"
 #include "gpu/program/tiling.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 /// All that differs from one OpenCL device or driver to the next.
 struct OpenclTraits {
@@ -27,4 +27,4 @@ OpenclTraits read_traits(const cl::Device& device, int number);
 /// declares.
 std::string follow_line_directives(const std::string& log, const std::string& source);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -8,7 +8,7 @@
 #include "gpu/program/pixels.cl.hpp"
 #include "gpu/program/tiles.cl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 std::string define_lines(const Defines& defines) {
@@ -24,7 +24,7 @@ public:
         : pass_(pass), tiling_(tiling), rims_(rims(pass)), periodic_(is_periodic(pass)) {}
 
     std::string source() {
-        text_ = tiles_source;
+        text_ = program_tiles_source;
         for (int value = pass_.input_count(); value < pass_.value_count(); ++value) write_body(value);
         write_signature();
         if (tiling_.local_bytes > 0) {
@@ -242,8 +242,8 @@ std::vector<KernelArgument> pass_arguments(const Pass& pass, const std::vector<V
 }
 
 std::string program_text(std::string_view prelude, const Launch& launch) {
-    return fmt::format("{}{}#define THREADS {}\n{}{}", prelude, pixels_source, launch.threads,
+    return fmt::format("{}{}#define THREADS {}\n{}{}", prelude, program_pixels_source, launch.threads,
                        define_lines(launch.defines), launch.source);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

@@ -1,14 +1,14 @@
 #include "gpu/program/binary_cache.hpp"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <mutex>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/platform/storage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 constexpr std::size_t largest_entry = 256 << 20;
@@ -31,7 +31,7 @@ std::optional<std::string> load_binary(const std::string& key) {
         std::string binary = entry.substr(std::min(entry.size(), digest(key).size()));
         if (entry.starts_with(digest(key + binary))) return binary;
     } catch (const Error& error) {
-        spdlog::trace("kernel cache miss: {}", error.what());
+        write_log(LogLevel::trace, fmt::format("kernel cache miss: {}", error.what()));
     }
     return std::nullopt;
 }
@@ -42,9 +42,11 @@ void store_binary(const std::string& key, const std::string& binary) {
         write_file(entry_path(key), digest(key + binary) + binary);
     } catch (const std::runtime_error& error) {
         static std::once_flag warned;
-        std::call_once(warned,
-                       [&] { spdlog::warn("compiled kernels cannot be kept for next time: {}", error.what()); });
+        std::call_once(warned, [&] {
+            write_log(LogLevel::warning,
+                      fmt::format("compiled kernels cannot be kept for next time: {}", error.what()));
+        });
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

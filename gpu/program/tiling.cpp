@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 namespace {
 
 // The cost model counts instruction slots. Its figures are those of an H100, and only their ratios matter.
@@ -206,4 +206,4 @@ std::optional<Tiling> choose_tiling(const Pass& pass, const KernelLimits& limits
     return best;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

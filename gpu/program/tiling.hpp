@@ -5,7 +5,7 @@
 
 #include "core/device/pass.hpp"
 
-namespace pixelbench {
+namespace pixelbench::gpu {
 
 struct KernelLimits {
     int threads = 256;
@@ -50,4 +50,4 @@ struct Tiling {
 /// The cheapest tiling; none if the pass does not fit.
 std::optional<Tiling> choose_tiling(const Pass& pass, const KernelLimits& limits);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::gpu

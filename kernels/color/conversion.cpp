@@ -6,10 +6,10 @@
 #define HWY_TARGET_INCLUDE "kernels/color/conversion.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void convert_row(const RowCall& call) {
     const Floats factor = splat(call.stage->values[0]);
@@ -21,11 +21,11 @@ void convert_row(const RowCall& call) {
     }
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(convert_row);
 
@@ -38,10 +38,10 @@ Stage convert_stage(const Format& input, PixelType type) {
             .finish = finish,
             .arithmetic = 1.0 * input.channels,
             .values = {to < from ? from / to : to / from},
-            .source = conversion_source,
+            .source = color_conversion_source,
             .defines = {{"SHRINKS", to < from ? "1" : "0"}},
             .row = ROW_FUNCTION(convert_row)};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -16,7 +16,7 @@
 #include "kernels/color/look_up.hpp"
 #include "kernels/sdk/sweep.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 using Counts = std::vector<std::uint32_t>;
@@ -98,13 +98,13 @@ void record(Recorder& recorder, const HistogramRule& rule) {
     }
     const int bins = static_cast<int>(bins_of(sample_bytes(format.type)));
     const int entries = bins * format.color_channels();
-    const QuadSweep sweep(recorder, histogram_source, {{"BINS", std::to_string(bins)}});
+    const QuadSweep sweep(recorder, color_histogram_source, {{"BINS", std::to_string(bins)}});
     const Buffer* counts = recorder.scratch(entries * sizeof(std::uint32_t));
     const Buffer* table = recorder.scratch(entries * sizeof(std::uint16_t));
     launch_on(recorder, sweep.kernel, "clear_counts", entries / recorder.device.max_threads(), {}, {counts});
     launch_on(recorder, sweep.kernel, "count_samples", sweep.few_groups, {input},
               {format.width, format.height, sweep.few_groups, counts});
-    launch_on(recorder, {{bins_source, rule.source}, {{"BINS", std::to_string(bins)}}}, "make_table",
+    launch_on(recorder, {{color_bins_source, rule.source}, {{"BINS", std::to_string(bins)}}}, "make_table",
               format.color_channels(), {}, {counts, table});
     launch_on(recorder, sweep.kernel, "apply_table", sweep.patches, {input, output},
               {format.width, format.height, sweep.patches, table});
@@ -123,4 +123,4 @@ Stage histogram_stage(const Format& input, const HistogramRule& rule) {
             .record = [rule](Recorder& recorder) { record(recorder, rule); }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

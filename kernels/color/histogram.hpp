@@ -5,7 +5,7 @@
 
 #include "core/graph/stage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// How a colour channel's histogram becomes the table that its samples are looked up in. An 8-bit image has 256 bins
 /// and the others 65536. Floats are clipped to 0 and 1; NaN is not counted, and is looked up as 0.
@@ -19,4 +19,4 @@ struct HistogramRule {
 /// Throws UsageError if the image has more pixels than a bin can count.
 Stage histogram_stage(const Format& input, const HistogramRule& rule);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -4,10 +4,10 @@
 #define HWY_TARGET_INCLUDE "kernels/color/look_up.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR
 void shuffle_bytes(const std::uint8_t* in, std::uint8_t* out, int count, const std::uint8_t* table) {
@@ -38,11 +38,11 @@ void shuffle_bytes(const std::uint8_t* in, std::uint8_t* out, int count, const s
 }
 #endif
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(shuffle_bytes);
 
@@ -50,5 +50,5 @@ void look_up_bytes(const std::uint8_t* in, std::uint8_t* out, int count, const s
     HWY_DYNAMIC_DISPATCH(shuffle_bytes)(in, out, count, table);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

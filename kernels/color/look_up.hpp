@@ -5,7 +5,7 @@
 
 #include "core/image/format.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// With byte shuffles. It rounds `count` up to 64.
 void look_up_bytes(const std::uint8_t* in, std::uint8_t* out, int count, const std::uint8_t* table);
@@ -31,4 +31,4 @@ void look_up(const In* __restrict in, Out* __restrict out, int pixels, const For
     for (int i = step - 1; i < count; i += step) out[i] = in[i];
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -10,10 +10,10 @@
 #define HWY_TARGET_INCLUDE "kernels/color/pick.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 constexpr hn::CappedTag<std::uint8_t, 16> bytes;
 
@@ -47,11 +47,11 @@ void interleave_bytes(const RowCall& call) {
     }
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(extract_bytes);
 HWY_EXPORT(interleave_bytes);
@@ -67,7 +67,7 @@ Stage pick_stage(const std::vector<Format>& inputs, const std::vector<Pick>& pic
     Stage stage{.output = inputs[0].with_channels(static_cast<int>(picks.size())),
                 .finish = Finish::nothing,
                 .arithmetic = 0,
-                .source = pick_source,
+                .source = color_pick_source,
                 .defines = {{"PICKS", samples}},
                 .row = [picks](const RowCall& call) {
                     int channel = 0;
@@ -83,5 +83,5 @@ Stage pick_stage(const std::vector<Format>& inputs, const std::vector<Pick>& pic
     return stage;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -2,7 +2,7 @@
 
 #include "core/graph/stage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// One channel of one of a stage's inputs, of which there are at most three.
 struct Pick {
@@ -13,4 +13,4 @@ struct Pick {
 /// The picked channels in this order. The inputs must have one size and type.
 Stage pick_stage(const std::vector<Format>& inputs, const std::vector<Pick>& picks);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -15,7 +15,7 @@
 #include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void affine_row(const RowCall& call) {
     const Floats scale = splat(call.stage->values[0]);
@@ -42,11 +42,11 @@ void curve_row(const RowCall& call) {
     pass_alpha(call);
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(affine_row);
 HWY_EXPORT(curve_row);
@@ -81,13 +81,13 @@ Stage affine_stage(const Format& input, double scale, double offset) {
     return {.output = input,
             .arithmetic = 2.0 * input.color_channels(),
             .values = {static_cast<float>(scale), static_cast<float>(offset)},
-            .source = affine_source,
+            .source = color_affine_source,
             .row = ROW_FUNCTION(affine_row),
             .layout = RowLayout::packed};
 }
 
 Stage curve_stage(const Format& input, const Curve& curve, PixelType output) {
-    Stage stage{.output = input.with(output), .finish = Finish::nothing, .source = curve_source};
+    Stage stage{.output = input.with(output), .finish = Finish::nothing, .source = color_curve_source};
     if (input.type == PixelType::f32) {
         for (const double value : {curve.black, 1 / (curve.white - curve.black), curve.power, curve.high - curve.low,
                                    curve.low, curve.knee, curve.slope}) {
@@ -108,5 +108,5 @@ Stage curve_stage(const Format& input, const Curve& curve, PixelType output) {
     return stage;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

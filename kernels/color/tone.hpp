@@ -4,7 +4,7 @@
 
 #include "core/graph/stage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// Each colour sample times `scale`, plus `offset` levels.
 Stage affine_stage(const Format& input, double scale, double offset);
@@ -25,4 +25,4 @@ struct Curve {
 /// For the colour channels. `output` is the input's type, or f32 for results in the input's range but not rounded.
 Stage curve_stage(const Format& input, const Curve& curve, PixelType output);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

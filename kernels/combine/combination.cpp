@@ -9,7 +9,7 @@
 #include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void combination_row(const RowCall& call, Combination combination) {
     const Floats share = splat(1 / full_scale(call.input.type));
@@ -23,11 +23,11 @@ void combination_row(const RowCall& call, Combination combination) {
     }
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(combination_row);
 
@@ -40,11 +40,11 @@ Stage combination_stage(const Format& format, Combination combination) {
     return {.output = format,
             .finish = finishes.at(index),
             .arithmetic = (combination == Combination::multiply ? 2.0 : 1.0) * format.color_channels(),
-            .source = combination_source,
+            .source = combine_combination_source,
             .defines = {{"RESULT", results.at(index)}},
             .row = [combination](const RowCall& call) { HWY_DYNAMIC_DISPATCH(combination_row)(call, combination); },
             .layout = RowLayout::packed};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

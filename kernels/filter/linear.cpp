@@ -8,7 +8,7 @@
 
 #ifndef PIXELBENCH_LINEAR_SUM
 #define PIXELBENCH_LINEAR_SUM
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// One weighted sum, as both bodies see it.
 struct LinearSum {
@@ -23,17 +23,17 @@ struct LinearSum {
     bool scaled = false;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/filter/linear.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 template <bool Premultiplied, int Together>
 HWY_INLINE void sum_taps(const RowCall& call, const LinearSum& sum, const float* weights, std::ptrdiff_t start,
@@ -161,11 +161,11 @@ void linear_row(const RowCall& call, const LinearSum& sum) {
     if (sum.filtered == last) pass_alpha(call);
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(linear_row);
 
@@ -188,7 +188,7 @@ LinearSum whole_sum(const Format& input, std::size_t taps_x, std::size_t taps_y,
 
 Stage sum_stage(const Format& output, const LinearSum& sum, const std::vector<double>& weights,
                 const LinearFilter& filter) {
-    static const std::string source = std::string(conclude_source) + std::string(dense_source);
+    static const std::string source = std::string(filter_conclude_source) + std::string(filter_dense_source);
     const bool in_table = weights.size() > most_weights_as_values;
     const auto number = [](int value) { return std::to_string(value); };
     // Rounding errors cannot add up to half of an 8-bit level.
@@ -232,7 +232,7 @@ std::vector<Stage> separable_stages(const Format& input, const std::vector<doubl
         sum_stage(input, {1, both.taps_y, both.filtered, false, both.unpremultiplies, both.scaled}, column, filter)};
     if (std::max(row.size(), column.size()) > most_taps_in_registers) return halves;
 
-    static const std::string source = std::string(conclude_source) + std::string(separable_source);
+    static const std::string source = std::string(filter_conclude_source) + std::string(filter_separable_source);
     std::vector<double> weights = row;
     weights.insert(weights.end(), column.begin(), column.end());
     Stage stage = sum_stage(input, both, weights, filter);
@@ -242,5 +242,5 @@ std::vector<Stage> separable_stages(const Format& input, const std::vector<doubl
     return {std::move(stage)};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

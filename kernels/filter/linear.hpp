@@ -5,7 +5,7 @@
 #include "core/graph/parameter.hpp"
 #include "core/graph/stage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// What a filter does with an image's alpha channel.
 enum class Alpha {
@@ -32,4 +32,4 @@ Stage dense_stage(const Format& input, const Matrix& kernel, const LinearFilter&
 std::vector<Stage> separable_stages(const Format& input, const std::vector<double>& row,
                                     const std::vector<double>& column, const LinearFilter& filter);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -12,7 +12,7 @@
 #include "kernels/geometry/unaligned.cl.hpp"
 #include "kernels/sdk/launches.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 /// Output pixel (x, y) is input pixel (left + x * step_x, top + y * step_y). A mirrored row lies within the image.
@@ -88,7 +88,7 @@ void record_shift(Recorder& recorder, const Shift& shift) {
     const int rows = recorder.device.info().is_gpu ? 4 : 1;
     const Defines defines{
         {"RUN", std::to_string(run)}, {"ROWS", std::to_string(rows)}, {"MIRRORED", shift.step_x < 0 ? "1" : "0"}};
-    launch_on(recorder, {{unaligned_source, shift_source}, format_defines(format, defines)}, "shift",
+    launch_on(recorder, {{geometry_unaligned_source, geometry_shift_source}, format_defines(format, defines)}, "shift",
               divide_up(format.width, 32 * run) * divide_up(format.height, recorder.device.max_threads() / 32 * rows),
               {input, output},
               {input.format.width, input.format.height, format.width, format.height, shift.left, shift.top,
@@ -140,7 +140,8 @@ void record_transposition(Recorder& recorder, const Orientation& orientation) {
     // Squares of at most 16 KiB.
     const int quads = format.pixel_bytes() == 1 ? 32 : format.pixel_bytes() <= 4 ? 16 : 8;
     launch_on(recorder,
-              {{unaligned_source, swap_axes_source}, format_defines(format, {{"QUADS", std::to_string(quads)}})},
+              {{geometry_unaligned_source, geometry_swap_axes_source},
+               format_defines(format, {{"QUADS", std::to_string(quads)}})},
               "swap_axes", divide_up(format.width, 4 * quads) * divide_up(format.height, 4 * quads), {input, output},
               {format.width, format.height, orientation.mirror_x ? 1 : 0, orientation.mirror_y ? 1 : 0});
 }
@@ -169,4 +170,4 @@ Stage orient_stage(const Format& input, const Orientation& orientation) {
             .record = [orientation](Recorder& recorder) { record_transposition(recorder, orientation); }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -2,7 +2,7 @@
 
 #include "core/graph/stage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 // Stages that move pixels and change none.
 
@@ -19,4 +19,4 @@ struct Orientation {
 
 Stage orient_stage(const Format& input, const Orientation& orientation);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -5,7 +5,7 @@
 
 #include "core/image/format.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// Calls `function` with the bytes of a pixel as a std::integral_constant, so that copies of one become plain moves.
 template <class Function>
@@ -16,4 +16,4 @@ void for_pixel_size(const Format& format, Function function) {
     among.template operator()<1, 2, 3, 4, 6, 8, 12, 16>();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -11,7 +11,7 @@
 
 #ifndef PIXELBENCH_WARP_BATCH
 #define PIXELBENCH_WARP_BATCH
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// Some rows of a tile, as one run of pixels. What each tap meets is copied together, and then computed on as planes.
 struct alignas(64) WarpBatch {
@@ -71,7 +71,7 @@ inline void prefetch(const WarpTiles& tiles, std::size_t tile, const WarpBatch& 
 
 using CollectTaps = void (*)(const WarpTiles&, WarpBatch&);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif
 
 #undef HWY_TARGET_INCLUDE
@@ -81,7 +81,7 @@ using CollectTaps = void (*)(const WarpTiles&, WarpBatch&);
 #include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 template <int Taps>
 HWY_INLINE void locate(const float* map, bool perspective, int first_row, WarpBatch& batch) {
@@ -184,11 +184,11 @@ void warp_some(const WarpTiles& tiles, CollectTaps collect, int begin, int end) 
     variants[tiles.taps / 2](tiles, collect, begin, end);
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(warp_some);
 
@@ -201,5 +201,5 @@ void warp_on_cpu(const WarpTiles& tiles) {
                     [&](int begin, int end) { HWY_DYNAMIC_DISPATCH(warp_some)(tiles, collect, begin, end); });
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

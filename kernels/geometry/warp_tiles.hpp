@@ -6,7 +6,7 @@
 #include "core/device/memory.hpp"
 #include "core/graph/stage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// A warp, tile by tile; warping.cl describes the maps.
 struct WarpTiles {
@@ -27,4 +27,4 @@ struct WarpTiles {
 /// With the same bits as warping.cl.
 void warp_on_cpu(const WarpTiles& tiles);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -10,7 +10,7 @@
 #include "kernels/sdk/launches.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 constexpr int half_tile = WarpTiles::side / 2;
@@ -76,8 +76,10 @@ void record(Recorder& recorder, const Homography& backward, int taps, Border bor
                           {"TAPS", std::to_string(taps)},
                           {"EACH_ROW", recorder.device.info().is_gpu && taps < 4 ? "UNROLL" : "_Pragma(\"unroll 1\")"},
                           {"PERSPECTIVE", tiles.perspective ? "1" : "0"}};
-    launch_on(recorder, {{unaligned_source, resampled_source, warping_source}, format_defines(input, defines)}, "warp",
-              tiles.count(), {tiles.input, tiles.output},
+    launch_on(recorder,
+              {{geometry_unaligned_source, geometry_resampled_source, geometry_warping_source},
+               format_defines(input, defines)},
+              "warp", tiles.count(), {tiles.input, tiles.output},
               {input.width, input.height, output.width, output.height, static_cast<int>(border),
                recorder.constant(tiles.maps)});
 }
@@ -101,4 +103,4 @@ Stage warp_stage(const Format& output, const Homography& backward, const Argumen
         .record = [=, border = border_of(arguments)](Recorder& recorder) { record(recorder, backward, taps, border); }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -4,7 +4,7 @@
 
 #include "core/graph/operation.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// A 3x3 matrix, row by row, on (x, y, 1); pixels' centres lie at whole numbers.
 using Homography = std::array<double, 9>;
@@ -18,4 +18,4 @@ Stage warp_stage(const Format& output, const Homography& backward, const Argumen
 /// What the rounding of positions costs on a sharp edge.
 inline constexpr double warp_float_tolerance = 2e-5;
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

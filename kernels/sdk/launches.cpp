@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Defines format_defines(const Format& format, const Defines& more) {
     Defines defines{{"CHANNELS", std::to_string(format.channels)},
@@ -30,4 +30,4 @@ int row_grain(const Format& format) {
     return static_cast<int>(divide_up<std::size_t>(1 << 18, format.pitch()));
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

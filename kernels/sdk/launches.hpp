@@ -6,7 +6,7 @@
 
 #include "core/device/recorder.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// A kernel of a whole stage, before it is launched.
 struct ImageKernel {
@@ -26,4 +26,4 @@ void launch_on(Recorder& recorder, const ImageKernel& kernel, const std::string&
 /// Rows that are worth a thread's while, for parallel_ranges.
 int row_grain(const Format& format);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

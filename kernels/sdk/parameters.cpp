@@ -4,7 +4,7 @@
 
 #include "core/names.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 constexpr std::array<std::string_view, 5> border_names{"reflect101", "reflect", "replicate", "wrap", "constant"};
@@ -61,4 +61,4 @@ void require_same_format(const std::vector<Format>& inputs) {
                                  describe(inputs[0]), describe(inputs[1])));
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -5,7 +5,7 @@
 
 #include "core/graph/operation.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 using Kind = Parameter::Kind;
 
@@ -24,4 +24,4 @@ Border border_of(const Arguments& arguments);
 /// Throws UsageError, naming both formats, unless the first two inputs have the same.
 void require_same_format(const std::vector<Format>& inputs);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

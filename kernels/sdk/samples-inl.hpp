@@ -11,7 +11,9 @@
 #include "core/device/cpu/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
+
+using namespace pixelbench::HWY_NAMESPACE;
 
 using IntegerTag = hn::RebindToSigned<FloatTag>;
 constexpr IntegerTag integers;
@@ -92,7 +94,7 @@ HWY_INLINE Floats unweighted(Floats sum, Floats alpha) {
     return hn::IfThenElseZero(alpha > splat(1e-30F), sum / alpha);
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "kernels/sdk/sweep.cl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 QuadSweep::QuadSweep(const Recorder& recorder, std::string_view source, const Defines& defines) {
     const Format& format = recorder.inputs[0].format;
@@ -12,8 +12,8 @@ QuadSweep::QuadSweep(const Recorder& recorder, std::string_view source, const De
     const int rows = recorder.device.info().is_gpu ? std::clamp(12 / format.pixel_bytes(), 1, 8) : 1;
     patches = divide_up(format.width, 128) * divide_up(format.height, recorder.device.max_threads() / 32 * rows);
     few_groups = divide_up(patches, divide_up(patches, 1024));
-    kernel = {{sweep_source, source}, format_defines(format, defines)};
+    kernel = {{sdk_sweep_source, source}, format_defines(format, defines)};
     kernel.defines.emplace_back("SWEEP_ROWS", std::to_string(rows));
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

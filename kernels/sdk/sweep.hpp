@@ -2,7 +2,7 @@
 
 #include "kernels/sdk/launches.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// Kernels over one image that are written with FOR_EACH_QUAD of sweep.cl.
 struct QuadSweep {
@@ -15,4 +15,4 @@ struct QuadSweep {
     ImageKernel kernel;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

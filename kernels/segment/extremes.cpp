@@ -11,10 +11,10 @@
 #define HWY_TARGET_INCLUDE "kernels/segment/extremes.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 template <class Sample, bool Greatest>
 void extreme_samples(const RowCall& call, const std::vector<int>& reaches) {
@@ -46,11 +46,11 @@ void extreme_row(const RowCall& call, const std::vector<int>& reaches, Extreme e
     });
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(extreme_row);
 
@@ -70,7 +70,7 @@ Stage element_stage(const Format& input, Extreme extreme, const std::vector<int>
             .finish = Finish::nothing,
             // A comparison counts as two operations, like a multiply-add.
             .arithmetic = 4.0 * (radius_x + radius_y) * input.color_channels(),
-            .source = extremes_source,
+            .source = segment_extremes_source,
             .defines = {{"EXTREME", extreme == Extreme::greatest ? "fmax" : "fmin"},
                         {"REACHES", fmt::to_string(fmt::join(reaches, ", "))}},
             .row = [=](const RowCall& call) { HWY_DYNAMIC_DISPATCH(extreme_row)(call, reaches, extreme); },
@@ -103,5 +103,5 @@ std::vector<Stage> extreme_stages(const Format& input, Extreme extreme, const Ar
     return size > largest_whole_square ? stage.cpu_parts : std::vector{stage};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

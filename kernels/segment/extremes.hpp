@@ -2,7 +2,7 @@
 
 #include "core/graph/operation.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 inline constexpr int largest_element = 31;
 
@@ -14,4 +14,4 @@ std::vector<Parameter> element_parameters(std::vector<Parameter> own = {});
 /// Erosion or dilation of the colour channels by the element that the arguments describe.
 std::vector<Stage> extreme_stages(const Format& input, Extreme extreme, const Arguments& arguments);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

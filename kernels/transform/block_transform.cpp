@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 /// Blocks of one size that follow each other along a side.
@@ -89,4 +89,4 @@ std::vector<Stage> block_transform_stages(const Format& input, const BlockTransf
                                }});
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -2,7 +2,7 @@
 
 #include "kernels/transform/matrices.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// The matrix of a block this wide takes a gigabyte.
 inline constexpr int largest_block = 16384;
@@ -24,4 +24,4 @@ void record_block_transform(Recorder& recorder, const BlockTransform& transform,
 /// Throws UsageError if the blocks are larger than `largest_block`.
 std::vector<Stage> block_transform_stages(const Format& input, const BlockTransform& transform);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -8,10 +8,10 @@
 #define HWY_TARGET_INCLUDE "kernels/transform/host_gemm.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 /// A block of c that stays in registers.
 constexpr int block_rows = 6;
@@ -72,11 +72,11 @@ void multiply_band(const Gemm& gemm, int index, int top, int bottom) {
     }
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(multiply_band);
 
@@ -107,5 +107,5 @@ void naive_gemm(const Gemm& gemm) {
     });
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -8,7 +8,7 @@
 #include "kernels/transform/host_gemm.hpp"
 #include "kernels/transform/planes.cl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 constexpr std::array<std::string_view, 3> variant_names{"library", "tiled", "naive"};
@@ -20,7 +20,7 @@ std::int64_t floats_per_row(const Format& format) {
 Launch gemm_launch(const Gemm& gemm, bool tiled, int max_threads) {
     const int side = max_threads >= 256 ? 16 : 8;
     const int tile = tiled ? 8 * side : side;
-    Launch launch{std::string(gemm_source),
+    Launch launch{std::string(transform_gemm_source),
                   {{"TILED", tiled ? "1" : "0"}, {"SIDE", std::to_string(side)}, {"TILE", std::to_string(tile)}},
                   "gemm",
                   {divide_up(gemm.n, tile) * divide_up(gemm.m, tile) * gemm.batch, 1, 1},
@@ -38,7 +38,7 @@ void move_planes(Recorder& recorder, const View& image, const MatrixBatch& plane
     if (format.channels == 1) return;
     if (recorder.on_gpu()) {
         const int threads = recorder.device.max_threads();
-        recorder.launch({std::string(planes_source),
+        recorder.launch({std::string(transform_planes_source),
                          {},
                          "move_planes",
                          {divide_up(format.width, threads) * format.height, 1, 1},
@@ -117,4 +117,4 @@ std::vector<Stage> on_floats(const std::vector<Format>& inputs, Stage whole) {
     return stages;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -3,7 +3,7 @@
 #include "core/device/recorder.hpp"
 #include "core/graph/operation.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 enum class GemmVariant { library, tiled, naive };
 
@@ -22,4 +22,4 @@ void merge_planes(Recorder& recorder, const MatrixBatch& planes, const View& ima
 /// The stages of a matrix operation: integer inputs are converted as `convert` does, and `whole` takes them all as f32.
 std::vector<Stage> on_floats(const std::vector<Format>& inputs, Stage whole);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -7,7 +7,7 @@
 #include "app/library/batch_files.hpp"
 #include "tests/cli/real_program.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 namespace fs = std::filesystem;
@@ -145,12 +145,12 @@ TEST_F(BatchCommand, AnyNamesGetOutputsOfTheirOwnInAnyOrder) {
             names.insert(scratch / (pick({"", "a/", "A/", "a/a/", "a-a/"}) + pick({"a", "A", "a-a", "a-png", "a-2"}) +
                                     pick({".png", ".PNG", ".jpg", ".png.jpg", ""})));
         }
-        BatchFiles files{{names.begin(), names.end()}, {{"out", scratch / "out"}}, pick({"", "png"})};
+        library::BatchFiles files{{names.begin(), names.end()}, {{"out", scratch / "out"}}, pick({"", "png"})};
         Batch batch;
         Batch shuffled;
-        list_batch(batch, files);
+        library::list_batch(batch, files);
         std::ranges::shuffle(files.inputs, random);
-        list_batch(shuffled, files);
+        library::list_batch(shuffled, files);
         std::set<QString> outputs;
         for (std::size_t index = 0; index < batch.items.size(); ++index) {
             outputs.insert(QString::fromStdString(batch.items[index].outputs.at("out")).toLower());
@@ -276,4 +276,4 @@ TEST_F(BatchCommand, RefusesWhatCannotBeMeant) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -11,7 +11,7 @@
 #include "tests/core/constructed_result.hpp"
 #include "tests/core/support.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 namespace fs = std::filesystem;
@@ -84,7 +84,7 @@ TEST_F(CommandLine, TheOperationsPageIsCurrent) {
 TEST_F(CommandLine, RunsChainsPresetsAndFilesAlike) {
     // No Qt platform of this name exists, so starting a QApplication would abort.
     environment.insert("QT_QPA_PLATFORM", "none");
-    scratch.write("p.json", pipeline_text(load_preset("rgb2gray")));
+    scratch.write("p.json", pipeline_text(library::load_preset("rgb2gray")));
     for (const std::string pipeline : {"-e rgb2gray", "-p rgb2gray --threads 1", "-p p.json --schedule resident",
                                        "-e rgb2gray --device opencl --transfer streams --streams 2 --no-pool"}) {
         EXPECT_EQ(output_of("run " + pipeline + " colors.png -o out.png"), "");
@@ -127,15 +127,16 @@ TEST_F(CommandLine, PresetsWithSourcesNeedNoInput) {
     EXPECT_EQ(load_image(scratch / "products/tiled_out.tif").image.format(), (Format{512, 512, 1, PixelType::f32}));
     EXPECT_THAT(output_of("bench -p matmul --device cpu --schedule fused --iterations 1 --warmup 0 --no-ceilings"),
                 AllOf(HasSubstr("  naive "), HasSubstr("  tiled "), HasSubstr("  library ")));
-    EXPECT_EQ(load_image(to_text(load_preset("saxpy").find("y")->params.at("source"))).image.format().pixels(),
+    EXPECT_EQ(load_image(to_text(library::load_preset("saxpy").find("y")->params.at("source"))).image.format().pixels(),
               52'428'800);
 }
 
 TEST_F(CommandLine, EveryPresetRuns) {
-    ASSERT_THAT(preset_names(), Contains("edges"));
-    for (const std::string& name : preset_names()) {
+    ASSERT_THAT(library::preset_names(), Contains("edges"));
+    for (const std::string& name : library::preset_names()) {
         std::string arguments = fmt::format("run -o {0}/ -p {0}", name);
-        for (const std::string& id : load_preset(name).ids_of("input")) arguments += " --in " + id + "=noise:32x32";
+        for (const std::string& id : library::load_preset(name).ids_of("input"))
+            arguments += " --in " + id + "=noise:32x32";
         output_of(arguments);
         EXPECT_FALSE(fs::is_empty(scratch / name));
     }
@@ -287,4 +288,4 @@ TEST_F(CommandLine, ThePageStandsAloneAndKeepsNamesAsText) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

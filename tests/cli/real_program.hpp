@@ -5,7 +5,7 @@
 #include "app/pictures/image_files.hpp"
 #include "tests/core/support.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 struct Ending {
     int status = -1;
@@ -62,4 +62,4 @@ protected:
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -10,7 +10,7 @@
 #include "core/json.hpp"
 #include "tests/cli/real_program.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 Json released(const std::string& name) {
@@ -80,7 +80,7 @@ TEST_F(Released, OperationsKeepTheirPortsAndParameters) {
 
 TEST_F(Released, PresetsStay) {
     const Json presets = released("interface-0.1.json").at("presets");
-    for (const std::string name : presets) EXPECT_THAT(preset_names(), testing::Contains(name));
+    for (const std::string name : presets) EXPECT_THAT(library::preset_names(), testing::Contains(name));
 }
 
 /// FNV-1a over the results for noise of every type and channel count, in two sizes. A refusal counts too. Float
@@ -112,7 +112,7 @@ std::string digest_of(Engine& engine, const Pipeline& pipeline) {
 }
 
 TEST_F(Released, ExactOperationsAndPresetsKeepTheirPixels) {
-    Engine engine = make_engine();
+    Engine engine = library::make_engine();
     const Json digests = released("pixels-0.1.json");
     std::set<std::string> covered;
     for (const auto& [chain, digest] : digests.at("chains").items()) {
@@ -126,7 +126,7 @@ TEST_F(Released, ExactOperationsAndPresetsKeepTheirPixels) {
         EXPECT_TRUE(!computes || operation.at("exact") == false || covered.contains(name)) << name;
     }
     for (const std::string name : interface.at("presets")) {
-        const Pipeline preset = load_preset(name);
+        const Pipeline preset = library::load_preset(name);
         if (!std::ranges::all_of(preset.nodes, [&](const Node& node) { return engine.catalogue.at(node.op).exact; }))
             continue;
         EXPECT_EQ(digest_of(engine, preset), digests.at("presets").at(name).get<std::string>()) << name;
@@ -134,4 +134,4 @@ TEST_F(Released, ExactOperationsAndPresetsKeepTheirPixels) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

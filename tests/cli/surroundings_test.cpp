@@ -7,7 +7,7 @@
 #include "tests/cli/real_program.hpp"
 #include "tests/core/constructed_result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 namespace fs = std::filesystem;
@@ -138,4 +138,4 @@ TEST_F(CommandLine, ADecimalCommaLocaleChangesNothing) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -4,7 +4,7 @@
 #include "tests/core/constructed_result.hpp"
 #include "tests/core/constructed_runs.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 using testing::AllOf;
@@ -145,4 +145,4 @@ TEST_F(Verdict, OneSmallFileLoadsNoDriver) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -97,9 +97,9 @@ TEST(CompilerErrors, NameTheNodeAndItsLineUnderOpenCl) {
 }
 
 TEST(CompilerErrors, FollowLineDirectivesThatTheDriverIgnores) {
-    EXPECT_EQ(
-        follow_line_directives("<kernel>:4:10: error: no\nb;\n<kernel>:1:2: note\n", "top\n#line 1 \"mine\"\na;\nb;\n"),
-        "mine:2:10: error: no\nb;\nkernel:1:2: note\n");
+    EXPECT_EQ(gpu::follow_line_directives("<kernel>:4:10: error: no\nb;\n<kernel>:1:2: note\n",
+                                          "top\n#line 1 \"mine\"\na;\nb;\n"),
+              "mine:2:10: error: no\nb;\nkernel:1:2: note\n");
 }
 
 TEST(CompilerErrors, NameTheNodeAndItsLineUnderNvrtc) {

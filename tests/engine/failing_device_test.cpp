@@ -96,30 +96,30 @@ protected:
 };
 
 TEST_F(KernelCacheFolder, AnEntryDamagedAnywhereCountsAsAbsentAndIsReplaced) {
-    store_binary("key", "a binary");
-    ASSERT_FALSE(load_binary("key for another driver"));
+    gpu::store_binary("key", "a binary");
+    ASSERT_FALSE(gpu::load_binary("key for another driver"));
     const std::filesystem::path path = *std::filesystem::directory_iterator(cache_directory() / "kernels");
     const std::string entry = read_file(path, 1000);
     for (std::size_t at = 0; at < entry.size(); ++at) {
         for (const std::string& broken : {entry.substr(0, at), std::string(entry).replace(at, 1, "?")}) {
             write_file(path, broken);
-            EXPECT_FALSE(load_binary("key")) << broken;
+            EXPECT_FALSE(gpu::load_binary("key")) << broken;
         }
     }
-    store_binary("key", "a binary");
-    EXPECT_EQ(load_binary("key"), "a binary");
+    gpu::store_binary("key", "a binary");
+    EXPECT_EQ(gpu::load_binary("key"), "a binary");
 }
 
 TEST_F(KernelCacheFolder, OneThatCannotBeWrittenKeepsNothing) {
     // Permissions would not hold root back.
     use(scratch.write("a file", ""));
-    store_binary("key", "a binary");
-    EXPECT_FALSE(load_binary("key"));
+    gpu::store_binary("key", "a binary");
+    EXPECT_FALSE(gpu::load_binary("key"));
 }
 
 TEST_F(KernelCacheFolder, WritersAtOnceNeverShowAReaderHalfAnEntry) {
     const std::array binaries{std::string(200'000, 'a'), std::string(100'000, 'b')};
-    store_binary("key", binaries[0]);
+    gpu::store_binary("key", binaries[0]);
     std::atomic<int> broken = 0;
     {
         std::vector<std::jthread> writers;
@@ -127,8 +127,8 @@ TEST_F(KernelCacheFolder, WritersAtOnceNeverShowAReaderHalfAnEntry) {
         for (int writer = 0; writer < 4; ++writer) {
             writers.emplace_back([&, writer] {
                 for (int round = 0; round < 50; ++round) {
-                    store_binary("key", binaries[writer % 2]);
-                    broken += std::ranges::count(binaries, load_binary("key").value_or("")) == 0 ? 1 : 0;
+                    gpu::store_binary("key", binaries[writer % 2]);
+                    broken += std::ranges::count(binaries, gpu::load_binary("key").value_or("")) == 0 ? 1 : 0;
                 }
             });
         }

@@ -19,7 +19,7 @@ using testing::Pair;
 class Auto : public testing::Test {
 protected:
     void SetUp() override {
-        std::vector<Backend> backends = gpu_backends();
+        std::vector<Backend> backends = gpu::gpu_backends();
         for (Backend& backend : backends) {
             backend.discover = [this, discover = backend.discover] { return ++woken, discover(); };
         }

@@ -42,7 +42,7 @@ protected:
 
     Engine engine{
         Catalogue({faulty_copy("exact", true, 5), faulty_copy("tight", false, 1), faulty_copy("loose", false, 2)}),
-        DeviceList(gpu_backends())};
+        DeviceList(gpu::gpu_backends())};
     Image image{{4, 4, 1}};
 };
 

@@ -10,12 +10,13 @@
 #include <QTest>
 #include <QTimer>
 
+#include "app/library/resources.hpp"
 #include "app/library/standard_engine.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/viewer/image_view.hpp"
 #include "core/stopwatch.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr int steps = 40;
@@ -32,7 +33,7 @@ void print(const std::string& name, const std::vector<double>& times) {
 
 class Bench {
 public:
-    Bench() : workbench_(make_engine()), window_(workbench_), view_(*window_.findChild<ImageView*>()) {
+    Bench() : workbench_(library::make_engine()), window_(workbench_), view_(*window_.findChild<ImageView*>()) {
         QObject::connect(&view_, &ImageView::presented, &view_, [this] { ++frames_; });
         window_.start({});
         window_.show();
@@ -125,7 +126,7 @@ void measure(const QString& photo) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app
 
 int main(int argc, char** argv) {
     // An empty cache, so that kernels compile, and none of the user's settings.
@@ -137,6 +138,8 @@ int main(int argc, char** argv) {
     QApplication::setOrganizationName("pixelbench");
     spdlog::set_level(spdlog::level::warn);
     const QString photo = home.filePath("photo.jpg");
-    QImage(":/samples/coffee.png").scaled(4000, 3000, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).save(photo);
-    pixelbench::measure(photo);
+    QImage::fromData(pixelbench::library::resources().at(pixelbench::app::sample_photo))
+        .scaled(4000, 3000, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+        .save(photo);
+    pixelbench::app::measure(photo);
 }

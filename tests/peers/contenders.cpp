@@ -73,7 +73,7 @@ std::vector<Contender> opencv_contenders(const Contest& contest, Device& device)
 #ifdef PIXELBENCH_CUDA
 std::vector<Contender> nvidia_contenders(const Contest& contest, const Format& output, Device& device,
                                          const std::filesystem::path& folder) {
-    auto* queues = dynamic_cast<CudaQueues*>(device.queues());
+    auto* queues = dynamic_cast<gpu::CudaQueues*>(device.queues());
     if (queues == nullptr || folder.empty()) return {};
     const auto memories = std::make_shared<std::vector<std::shared_ptr<Memory>>>();
     PeerRequest request{.case_name = contest.peer_case.name, .stream = queues->stream(0)};

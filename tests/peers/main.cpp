@@ -91,7 +91,7 @@ bool hold_contest(Engine& engine, const Contest& contest, Device& device, int ro
 }
 
 int run(const cv::CommandLineParser& options) {
-    Engine engine{make_catalogue(), DeviceList(gpu_backends())};
+    Engine engine{kernels::make_catalogue(), DeviceList(gpu::gpu_backends())};
     std::vector<Device*> devices = select_devices(engine.devices, split(options.get<std::string>("device")));
     if (!options.has("device"))
         std::erase_if(devices,

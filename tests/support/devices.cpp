@@ -27,7 +27,7 @@ void poison_slot(const Slot& slot) {
 }  // namespace
 
 Engine& test_engine() {
-    static Engine* engine = new Engine{make_catalogue(), DeviceList(gpu_backends())};
+    static Engine* engine = new Engine{kernels::make_catalogue(), DeviceList(gpu::gpu_backends())};
     return *engine;
 }
 

@@ -8,7 +8,7 @@
 namespace pixelbench {
 
 /// Computes nothing. Like a CUDA context after a fault, it fails at one call and at every call from then on.
-class DyingDevice : public GpuDevice, Queues {
+class DyingDevice : public gpu::GpuDevice, Queues {
 public:
     using GpuDevice::prepare;
 

@@ -10,7 +10,7 @@ namespace pixelbench {
 #ifdef PIXELBENCH_CUDA
 namespace {
 
-class NvrtcDevice : public GpuDevice, Queues {
+class NvrtcDevice : public gpu::GpuDevice, Queues {
 public:
     using GpuDevice::prepare;
 
@@ -18,7 +18,7 @@ public:
         constexpr std::size_t memory = std::size_t{80} << 30U;
         info_ = {"cuda:0",
                  "compiler only",
-                 nvrtc_version(),
+                 gpu::nvrtc_version(),
                  true,
                  memory,
                  memory,
@@ -26,7 +26,7 @@ public:
     }
 
     Work prepare(const Launch& launch) override {
-        if (compile_cubin(launch, 90).bytes.empty()) throw Error("NVRTC gave no binary");
+        if (gpu::compile_cubin(launch, 90).bytes.empty()) throw Error("NVRTC gave no binary");
         return [](int) { throw Error("this device only compiles"); };
     }
     Work prepare(const Gemm&) override { return {}; }

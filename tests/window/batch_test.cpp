@@ -11,7 +11,7 @@
 
 #include "tests/window/driver.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 using testing::AllOf;
@@ -126,4 +126,4 @@ TEST_F(BatchWindow, ShowsItsPaceAndCanBeCancelled) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -5,7 +5,7 @@
 
 #include "tests/window/driver.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 using testing::ElementsAre;
@@ -216,4 +216,4 @@ TEST_F(Canvas, AnImagePastesFromTheClipboard) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

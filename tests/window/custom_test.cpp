@@ -5,12 +5,12 @@
 #include "app/library/standard_engine.hpp"
 #include "tests/window/driver.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 class EveryBackEnd : public WindowTest {
 protected:
-    Engine engine() override { return make_engine(); }
+    Engine engine() override { return library::make_engine(); }
 
     void retype_code(const QString& code) {
         find<QPlainTextEdit>("code")->setFocus();
@@ -59,4 +59,4 @@ TEST_F(EveryBackEnd, VerifyListsEachNodeAndGoesStale) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

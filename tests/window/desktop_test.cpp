@@ -18,7 +18,7 @@
 #include "core/result/result_file.hpp"
 #include "tests/window/driver.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 using testing::ElementsAre;
@@ -28,7 +28,7 @@ class Desktop : public WindowTest {
 protected:
     Engine engine() override {
         const Backend absent{"cuda", []() -> std::vector<std::shared_ptr<Device>> { throw Error("no driver here"); }};
-        return {make_engine().catalogue, DeviceList({absent})};
+        return {library::make_engine().catalogue, DeviceList({absent})};
     }
 
     /// Fills in the options dialog when it comes, without the ceilings, which take long.
@@ -255,4 +255,4 @@ TEST_F(Desktop, FitsASmallLaptopWithEverythingShown) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

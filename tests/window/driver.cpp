@@ -15,7 +15,7 @@
 #include "app/library/standard_engine.hpp"
 #include "core/platform/storage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 Stats around(double median) {
@@ -58,7 +58,7 @@ void scroll_to(QWidget* widget) {
 }  // namespace
 
 Result gpu_result() {
-    Result result{.pipeline = load_preset("edges"), .inputs = {{"in", "harbour.jpg", {7680, 4320, 3}}}};
+    Result result{.pipeline = library::load_preset("edges"), .inputs = {{"in", "harbour.jpg", {7680, 4320, 3}}}};
     result.machine.devices = {{.id = "cpu", .name = "A CPU"}, {.id = "cuda:0", .name = "A <b>GPU</b>", .is_gpu = true}};
     const auto resident = [](const std::string& device, double up, double compute, double down) {
         return run_of(device, Schedule::resident,
@@ -85,7 +85,7 @@ void WindowTest::TearDown() {
 }
 
 Engine WindowTest::engine() {
-    return {make_engine().catalogue, DeviceList()};
+    return {library::make_engine().catalogue, DeviceList()};
 }
 
 void WindowTest::start(const QStringList& files) {
@@ -305,7 +305,7 @@ QString WindowTest::write_picture(const QString& name, int width, int height, QC
     return folder.filePath(name);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app
 
 int main(int argc, char** argv) {
     testing::InitGoogleTest(&argc, argv);

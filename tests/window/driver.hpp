@@ -16,7 +16,7 @@ inline void PrintTo(const QString& text, std::ostream* out) {
     *out << '"' << text.toStdString() << '"';
 }
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 MATCHER_P(Says, words, "") {
     return arg.contains(words);
@@ -98,4 +98,4 @@ protected:
     std::unique_ptr<MainWindow> window;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -10,7 +10,7 @@
 #include "app/window/panels/results_panel.hpp"
 #include "tests/window/driver.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 using testing::ElementsAre;
@@ -91,10 +91,10 @@ TEST(Charts, OfAHugePipelineKeepItsLongestSteps) {
 }
 
 TEST(GraphEdits, RandomEditsMakeNoCycleAndTidyLeavesNoOverlap) {
-    const Engine engine = make_engine();
+    const Engine engine = library::make_engine();
     const std::vector<Operation>& operations = engine.catalogue.operations();
     std::mt19937 random(7);
-    Pipeline pipeline = load_preset("edges");
+    Pipeline pipeline = library::load_preset("edges");
     place_nodes(pipeline);
     for (int round = 0; round < 400; ++round) {
         const auto any_node = [&] { return pipeline.nodes[random() % pipeline.nodes.size()].id; };
@@ -143,8 +143,8 @@ protected:
         return last;
     }
 
-    Engine engine = make_engine();
-    PreviewRequest request{.pipeline = load_preset("edges"), .viewed = "out"};
+    Engine engine = library::make_engine();
+    PreviewRequest request{.pipeline = library::load_preset("edges"), .viewed = "out"};
 };
 
 TEST_F(Previews, RecomputeOnlyWhatLiesDownstream) {
@@ -197,4 +197,4 @@ TEST(Pixels, AverageWhenShrunkWithoutHiddenColourBleeding) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

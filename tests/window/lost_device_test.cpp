@@ -2,12 +2,14 @@
 #include "tests/support/dying_device.hpp"
 #include "tests/window/driver.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 class LostGpu : public WindowTest {
 protected:
-    Engine engine() override { return {make_engine().catalogue, devices_with(std::make_shared<DyingDevice>(3))}; }
+    Engine engine() override {
+        return {library::make_engine().catalogue, devices_with(std::make_shared<DyingDevice>(3))};
+    }
 };
 
 TEST_F(LostGpu, IsShownOnItsNodeAndThePipelineGoesOnElsewhere) {
@@ -40,4 +42,4 @@ TEST_F(LostGpu, IsLeftOutByAuto) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -16,7 +16,7 @@
 #include "core/result/result_file.hpp"
 #include "tests/window/driver.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 using testing::ElementsAre;
@@ -77,7 +77,7 @@ TEST_F(Form, AKernelIsPastedFromASpreadsheetAndEdited) {
 /// With an operation that takes code, and runs as `sobel` whatever the code says.
 class CodeForm : public WindowTest {
     Engine engine() override {
-        const Operation sobel = make_engine().catalogue.at("sobel");
+        const Operation sobel = library::make_engine().catalogue.at("sobel");
         const Operation coded{.name = "coded",
                               .parameters = {{.name = "body", .kind = Parameter::Kind::code, .initial = "return 0;"}},
                               .lower = [sobel](const Arguments&, const std::vector<Format>& inputs) {
@@ -276,7 +276,7 @@ TEST_F(OpenedResult, GoesStaleWithAnEditButNotWithAMove) {
 
 /// With every back end; PoCL is the OpenCL device where there is no other.
 class AllDevices : public WindowTest {
-    Engine engine() override { return make_engine(); }
+    Engine engine() override { return library::make_engine(); }
 };
 
 TEST_F(AllDevices, ANodeMovesToOpenClAndGivesTheSamePixels) {
@@ -295,4 +295,4 @@ TEST_F(AllDevices, ANodeMovesToOpenClAndGivesTheSamePixels) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -15,7 +15,7 @@
 #include "tests/core/constructed_runs.hpp"
 #include "tests/window/driver.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 class VerdictWindow : public WindowTest {
@@ -149,4 +149,4 @@ TEST_F(VerdictWindow, TheCommandInItsReportRepeatsTheBenchmark) {
 }
 
 }  // namespace
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -9,7 +9,7 @@
 #include "app/charts/theme.hpp"
 #include "app/window/editor/workbench.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// Around the nodes of a fused group; the top holds its label.
@@ -246,4 +246,4 @@ void CanvasScene::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
     if (!sketch_.refusal.isEmpty()) draw_tag(*painter, path.pointAtPercent(0.5), sketch_.refusal, theme().error);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -8,7 +8,7 @@
 #include "app/window/canvas/node_item.hpp"
 #include "app/window/editor/graph_edits.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Draws the document, its preview and its overlay, and says what lies at a point. It changes nothing.
 class CanvasScene : public QGraphicsScene {
@@ -66,4 +66,4 @@ private:
     Sketch sketch_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -13,7 +13,7 @@
 #include "app/window/style/widgets.hpp"
 #include "core/graph/pipeline_file.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 CanvasTools::CanvasTools(Workbench& workbench, CanvasView& view, QAction* paste)
     : workbench_(workbench),
@@ -137,4 +137,4 @@ void CanvasTools::list_runs() {
     runs_->setVisible(choices.size() > 1);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -6,7 +6,7 @@
 
 class QComboBox;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The canvas's commands, and the strip of tools above it.
 class CanvasTools : public QWidget {
@@ -37,4 +37,4 @@ private:
     QList<QAction*> pipeline_actions_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -10,7 +10,7 @@
 #include "app/window/canvas/node_search.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr double port_reach = 14;
@@ -393,4 +393,4 @@ void CanvasView::dropEvent(QDropEvent* event) {
     emit dropped(event->mimeData(), target);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

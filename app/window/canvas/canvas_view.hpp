@@ -7,7 +7,7 @@
 #include "app/window/canvas/canvas_scene.hpp"
 #include "app/window/editor/workbench.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Turns mouse, keys and drops on the canvas into edits of the document.
 class CanvasView : public QGraphicsView {
@@ -29,7 +29,7 @@ public:
     void delete_selection();
 
 signals:
-    void dropped(const QMimeData* contents, const pixelbench::ImageTarget& target);
+    void dropped(const QMimeData* contents, const pixelbench::app::ImageTarget& target);
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
@@ -86,4 +86,4 @@ private:
     std::size_t node_count_ = 0;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

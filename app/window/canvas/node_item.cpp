@@ -9,7 +9,7 @@
 #include "app/window/editor/graph_edits.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr QRectF frame(0, 0, node_width, node_height);
@@ -191,4 +191,4 @@ void paint_step_bar(QPainter& painter, const QRectF& rect, const StepBar& bar, b
     painter.restore();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -6,7 +6,7 @@
 
 #include "app/window/canvas/overlay.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// All that is drawn on a node.
 struct NodeCard {
@@ -62,4 +62,4 @@ private:
 /// The bar, with its time at the right of `rect`.
 void paint_step_bar(QPainter& painter, const QRectF& rect, const StepBar& bar, bool stale);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

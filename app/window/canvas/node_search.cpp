@@ -13,7 +13,7 @@
 #include "app/charts/theme.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 std::vector<const Operation*> matching_operations(const Catalogue& catalogue, const QString& query) {
     const QStringList words = query.toLower().split(' ', Qt::SkipEmptyParts);
@@ -110,4 +110,4 @@ void NodeSearch::choose() {
     chosen_(operation);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -9,7 +9,7 @@
 class QLineEdit;
 class QListWidget;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The operations in whose name, family or help every word of `query` stands, those that match by name first.
 /// An empty query gives all, family by family.
@@ -39,4 +39,4 @@ private:
     QListWidget* list_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -7,7 +7,7 @@
 #include "app/charts/labels.hpp"
 #include "app/window/editor/workbench.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 std::vector<StepBar> bars_of(const Run& run) {
@@ -103,4 +103,4 @@ Overlay overlay_of(Workbench& workbench) {
     return overlay;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

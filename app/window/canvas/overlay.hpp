@@ -9,7 +9,7 @@
 #include "core/graph/check.hpp"
 #include "core/result/result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 class Workbench;
 
@@ -54,4 +54,4 @@ struct Overlay {
 /// The placement is that of the shown run while its Result is fresh, and else the one that would run now.
 Overlay overlay_of(Workbench& workbench);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -7,7 +7,7 @@
 #include "core/graph/pipeline_file.hpp"
 #include "core/platform/storage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 Pipeline without_sources(Pipeline pipeline) {
@@ -140,9 +140,4 @@ void Document::restore(const State& state) {
     if (gone > 0) emit selection_changed();
 }
 
-std::string source_of(const Node& node) {
-    const auto source = node.params.find("source");
-    return source == node.params.end() ? std::string() : to_text(source->second);
-}
-
-}  // namespace pixelbench
+}  // namespace pixelbench::app

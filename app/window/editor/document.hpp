@@ -8,7 +8,7 @@
 #include "app/window/editor/graph_edits.hpp"
 #include "core/result/result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The pipeline being edited, with its history and selection. Every node in it has a position and an id of its own.
 class Document : public QObject {
@@ -86,7 +86,4 @@ private:
     int gestures_ = 0;
 };
 
-/// The `source` parameter of an input node; empty if it has none.
-std::string source_of(const Node& node);
-
-}  // namespace pixelbench
+}  // namespace pixelbench::app

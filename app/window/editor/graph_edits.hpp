@@ -4,21 +4,16 @@
 #include <set>
 #include <string>
 
+#include "app/charts/node_layout.hpp"
 #include "core/graph/operation.hpp"
 #include "core/graph/pipeline.hpp"
 
 // What the canvas does to a pipeline.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 using NodeIds = std::set<std::string>;
 using Position = std::array<double, 2>;
-
-/// In canvas units, as are positions, which are those of a node's top left corner.
-inline constexpr double node_width = 150;
-inline constexpr double node_height = 162;
-inline constexpr double column_pitch = node_width + 70;
-inline constexpr double row_pitch = node_height + 44;
 
 /// One input of a node, and so also the wire that ends there.
 struct Port {
@@ -58,12 +53,8 @@ NodeIds paste_nodes(Pipeline& pipeline, Pipeline copied, Position corner);
 /// Of nodes that all have positions.
 Position top_left(const Pipeline& pipeline);
 
-/// Columns from left to right, each node beside those that feed it.
-void tidy(Pipeline& pipeline);
 /// Readies a pipeline from outside for the canvas: every node gets a position.
 /// Throws UsageError if ids do not tell the nodes apart.
 void place_nodes(Pipeline& pipeline);
-/// All that decides what is computed and where.
-Pipeline without_layout(Pipeline pipeline);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -1,6 +1,6 @@
 #include "app/window/editor/previewer.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <QCryptographicHash>
 #include <QDateTime>
@@ -11,10 +11,11 @@
 #include "app/pictures/pixels.hpp"
 #include "app/window/editor/document.hpp"
 #include "core/execute/plan.hpp"
+#include "core/log.hpp"
 #include "core/place/placement.hpp"
 #include "core/stopwatch.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// Thumbnails kept beyond those of the present pipeline; each takes about 0.2 MB.
@@ -275,8 +276,9 @@ Previewer::Source Previewer::load(const std::string& source) {
     }
     const Stopwatch stopwatch;
     const Source loaded{load_image(source), stopwatch.elapsed_ms()};
-    spdlog::info("Loaded {}: {} in {:.0f} ms", source, describe(loaded.file.image.format()), loaded.decode_ms);
-    for (const std::string& note : loaded.file.notes) spdlog::warn("{}", note);
+    write_log(LogLevel::info, fmt::format("Loaded {}: {} in {:.0f} ms", source, describe(loaded.file.image.format()),
+                                          loaded.decode_ms));
+    for (const std::string& note : loaded.file.notes) write_log(LogLevel::warning, note);
     trim();
     store(key, loaded);
     return loaded;
@@ -316,4 +318,4 @@ void Previewer::trim() {
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

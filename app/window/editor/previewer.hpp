@@ -13,7 +13,7 @@
 #include "core/graph/check.hpp"
 #include "core/result/result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// What the viewer holds its image against.
 struct ViewReference {
@@ -116,4 +116,4 @@ private:
     std::uint64_t updates_ = 0;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -1,6 +1,6 @@
 #include "app/window/editor/recovery.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <QDir>
 #include <QJsonDocument>
@@ -9,9 +9,10 @@
 
 #include "core/error.hpp"
 #include "core/graph/pipeline_file.hpp"
+#include "core/log.hpp"
 #include "core/platform/storage.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 Recovery::Recovery(Document& document, const QString& folder)
     : document_(document),
@@ -63,9 +64,9 @@ void Recovery::write_copy() {
                 {"title", title}, {"path", path}, {"pipeline", QString::fromStdString(pipeline_text(pipeline))}};
             write_file(file.toStdString(), QJsonDocument(copy).toJson().toStdString());
         } catch (const std::exception& error) {
-            spdlog::warn("Unsaved work cannot be kept for recovery: {}", error.what());
+            write_log(LogLevel::warning, fmt::format("Unsaved work cannot be kept for recovery: {}", error.what()));
         }
     });
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

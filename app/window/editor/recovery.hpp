@@ -7,7 +7,7 @@
 
 #include "app/window/editor/document.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Keeps a copy of unsaved work in a folder while its window lives, so that a kill loses none.
 /// A lock file tells a running window's copy from one that was left behind.
@@ -30,4 +30,4 @@ private:
     QThreadPool writer_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

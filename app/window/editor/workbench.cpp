@@ -1,6 +1,6 @@
 #include "app/window/editor/workbench.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <QFileInfo>
@@ -14,10 +14,12 @@
 #include "app/report/thumbnails.hpp"
 #include "core/bench/probe.hpp"
 #include "core/files/codecs.hpp"
+#include "core/graph/pipeline_file.hpp"
 #include "core/judge/findings.hpp"
+#include "core/log.hpp"
 #include "core/result/runs.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// How long a running preview may go on after a newer change. Were it stopped at once, a steady drag of a slider
@@ -30,7 +32,7 @@ std::size_t preview_budget() {
 }
 
 bool is_at_hand(const std::string& source) {
-    return is_noise(source) || QFileInfo(to_qt(source)).isFile();
+    return library::is_noise(source) || QFileInfo(to_qt(source)).isFile();
 }
 
 /// Among the runs on `device`, or among all if it is empty; -1 if there is none.
@@ -61,8 +63,8 @@ Workbench::Workbench(Engine engine) : engine_(std::move(engine)), previewer_(eng
 }
 
 void Workbench::tell(Severity severity, const QString& text) {
-    constexpr std::array levels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
-    spdlog::log(levels[static_cast<int>(severity)], "{}", text.toStdString());
+    constexpr std::array levels{LogLevel::info, LogLevel::warning, LogLevel::error};
+    write_log(levels[static_cast<int>(severity)], text.toStdString());
     emit told(severity, text);
 }
 
@@ -76,7 +78,7 @@ int Workbench::submit(const QString& title, std::function<Worker::Continuation(E
 void Workbench::open_pipeline(Pipeline pipeline, const QString& title, const QString& path) {
     std::string in_use(sample_photo);
     const auto has_photo = [](const Node& node) {
-        return node.op == input_operation && !is_noise(source_of(node)) && is_at_hand(source_of(node));
+        return node.op == input_operation && !library::is_noise(source_of(node)) && is_at_hand(source_of(node));
     };
     const std::vector<Node>& present = document_.pipeline().nodes;
     if (const auto input = std::ranges::find_if(present, has_photo); input != present.end()) in_use = source_of(*input);
@@ -219,7 +221,7 @@ void Workbench::show_preview(Preview preview) {
             node.thumbnail = old->second.thumbnail;
         }
         const bool known = old != preview_.nodes.end() && old->second.error == node.error;
-        if (!node.error.empty() && !known) spdlog::warn("node '{}': {}", id, node.error);
+        if (!node.error.empty() && !known) write_log(LogLevel::warning, fmt::format("node '{}': {}", id, node.error));
     }
     for (const std::string& warning : preview.warnings) {
         if (warned_.insert(warning).second) tell(Severity::warning, to_qt(warning));
@@ -234,9 +236,10 @@ void Workbench::discover_devices() {
         // Posted, since even a cancelled search has found them.
         worker_.post([this, devices = engine.devices.infos(), unavailable = engine.devices.unavailable()] {
             machine_ = {.devices = devices, .unavailable = unavailable};
-            for (const DeviceInfo& device : devices) spdlog::info("Device {}: {}", device.id, device.name);
+            for (const DeviceInfo& device : devices)
+                write_log(LogLevel::info, fmt::format("Device {}: {}", device.id, device.name));
             for (const UnavailableBackend& backend : unavailable)
-                spdlog::info("No {}: {}", backend.name, backend.reason);
+                write_log(LogLevel::info, fmt::format("No {}: {}", backend.name, backend.reason));
             emit devices_changed();
         });
         return nullptr;
@@ -264,10 +267,10 @@ void Workbench::run_benchmark(BenchOptions options, int threads, const std::opti
                 for (const std::string& id : pipeline.ids_of(input_operation)) {
                     const std::string source = source_of(*pipeline.find(id));
                     if (source.empty()) throw NodeError(id, "it has no image");
-                    if (options.encode_as.empty()) options.encode_as = encoding_for(source);
+                    if (options.encode_as.empty()) options.encode_as = library::encoding_for(source);
                     const Previewer::Source loaded = previewer_.load(source);
                     inputs.push_back({id, QFileInfo(to_qt(source)).fileName().toStdString(), loaded.file.image,
-                                      is_noise(source) ? 0 : loaded.decode_ms});
+                                      library::is_noise(source) ? 0 : loaded.decode_ms});
                 }
                 limit_cpu_threads(threads);
                 const auto unlimit = qScopeGuard([] { limit_cpu_threads(0); });
@@ -275,7 +278,7 @@ void Workbench::run_benchmark(BenchOptions options, int threads, const std::opti
                                                             : benchmark(engine, pipeline, inputs, options, progress));
                 result->command = repeat_command(pipeline, file, options, threads, axis ? &*axis : nullptr);
                 return [this, result, pipeline] {
-                    spdlog::info("Measured {} configurations", result->runs.size());
+                    write_log(LogLevel::info, fmt::format("Measured {} configurations", result->runs.size()));
                     measured_here_ = true;
                     set_result(std::move(*result), pipeline);
                 };
@@ -328,4 +331,4 @@ void Workbench::show_run(int run) {
     if (std::exchange(shown_run_, run) != run) emit figures_changed();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

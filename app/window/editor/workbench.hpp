@@ -10,7 +10,7 @@
 #include "app/window/editor/worker.hpp"
 #include "core/bench/sweep.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 inline constexpr std::string_view sample_photo = ":/samples/coffee.png";
 
@@ -80,7 +80,7 @@ public:
     void show_run(int run);
 
 signals:
-    void told(pixelbench::Workbench::Severity severity, const QString& text);
+    void told(pixelbench::app::Workbench::Severity severity, const QString& text);
     void preview_changed();
     void devices_changed();
     void measuring_changed();
@@ -123,4 +123,4 @@ private:
     Worker worker_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

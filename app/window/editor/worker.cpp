@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 Worker::Worker() {
     thread_.setMaxThreadCount(1);
@@ -69,4 +69,4 @@ void Worker::post(Continuation continuation) {
     QMetaObject::invokeMethod(this, std::move(continuation), Qt::QueuedConnection);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -8,7 +8,7 @@
 
 #include "core/progress.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// One background thread that does jobs in order, and reports to the thread that made it.
 class Worker : public QObject {
@@ -54,4 +54,4 @@ private:
     QThreadPool thread_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -12,7 +12,7 @@
 #include "app/charts/theme.hpp"
 #include "app/window/forms/parameter_editor.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr int gutter_width = 30;
@@ -132,4 +132,4 @@ ParameterEditor* make_code_editor(const Parameter& parameter) {
     return new CodeEditor(parameter);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

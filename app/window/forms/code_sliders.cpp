@@ -9,7 +9,7 @@
 #include "core/graph/code.hpp"
 #include "core/text.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 class CodeSliders::Page : public QWidget {
 public:
@@ -69,4 +69,4 @@ void CodeSliders::show_node(const Node& node, const std::string& code) {
     if (page_) page_->show_values(node.params);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

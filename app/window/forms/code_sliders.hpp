@@ -5,7 +5,7 @@
 
 #include "app/window/editor/document.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The parameters that a node's code declares. They come and go with the code, while its editor keeps the cursor.
 class CodeSliders : public QWidget {
@@ -23,4 +23,4 @@ private:
     Page* page_ = nullptr;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

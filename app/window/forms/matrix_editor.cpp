@@ -17,7 +17,7 @@
 #include "app/window/style/widgets.hpp"
 #include "core/error.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr int cell_height = 24;
@@ -179,4 +179,4 @@ Matrix matrix_from_clipboard(const QString& text, bool from_spreadsheet) {
     return parse_matrix(cells.toStdString());
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -15,7 +15,7 @@
 #include "app/window/style/widgets.hpp"
 #include "core/graph/code.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// The node's own value if it is a valid one, and else what the parameter would be without it.
@@ -231,4 +231,4 @@ void NodeForm::edit_node(const QString& text, const std::function<void(Node&)>& 
     });
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

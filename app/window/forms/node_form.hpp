@@ -8,7 +8,7 @@
 
 class QFormLayout;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The selected node's parameters, device and wires, generated from its operation's declaration.
 class NodeForm : public QScrollArea {
@@ -18,7 +18,7 @@ public:
     explicit NodeForm(Workbench& workbench);
 
 signals:
-    void image_wanted(const pixelbench::ImageTarget& target);
+    void image_wanted(const pixelbench::app::ImageTarget& target);
 
 private:
     void follow_workbench();
@@ -40,4 +40,4 @@ private:
     std::vector<std::function<void(const Node&)>> refreshers_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

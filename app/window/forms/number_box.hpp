@@ -4,7 +4,7 @@
 #include <QKeyEvent>
 #include <QLineEdit>
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Shows numbers as files hold them, with a point and no trailing zeros, and takes a comma for the point too.
 /// It reports a typed value when it is entered, not at each key.
@@ -51,4 +51,4 @@ protected:
     }
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -14,7 +14,7 @@
 #include "app/window/style/widgets.hpp"
 #include "core/text.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 QHBoxLayout* row_in(QWidget* widget) {
@@ -208,4 +208,4 @@ ParameterEditor* make_editor(const Parameter& parameter) {
     return new TextEditor(parameter);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

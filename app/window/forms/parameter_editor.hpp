@@ -4,7 +4,7 @@
 
 #include "core/graph/parameter.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The widget for one parameter. It shows what it is given and reports what the user does; it keeps no truth itself.
 class ParameterEditor : public QWidget {
@@ -31,4 +31,4 @@ ParameterEditor* make_code_editor(const Parameter& parameter);
 /// Throws UsageError, also for a cell such as 1,000 that could be either of two numbers.
 Matrix matrix_from_clipboard(const QString& text, bool from_spreadsheet);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -10,7 +10,7 @@
 
 #include "core/result/throughput.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 QTreeWidgetItem* add_row(QTreeWidgetItem* parent, const QString& name, const QString& value) {
@@ -96,4 +96,4 @@ void DevicesPanel::list_devices() {
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

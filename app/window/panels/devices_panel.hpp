@@ -6,7 +6,7 @@
 
 class QTreeWidget;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// This machine's devices with their properties and measured ceilings, and why a back end is unavailable.
 class DevicesPanel : public QWidget {
@@ -20,4 +20,4 @@ private:
     QTreeWidget* tree_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -11,7 +11,7 @@
 #include "app/pictures/pixels.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 enum Role { path_role = Qt::UserRole, tried_role };
@@ -111,4 +111,4 @@ void Filmstrip::load_next_thumbnail() {
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

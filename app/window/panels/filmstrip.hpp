@@ -4,7 +4,7 @@
 
 #include "app/window/editor/workbench.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Several images, of which the chosen one feeds an input. Hidden while it has none.
 class Filmstrip : public QListWidget {
@@ -32,4 +32,4 @@ private:
     Worker loader_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

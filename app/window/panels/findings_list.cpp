@@ -9,7 +9,7 @@
 #include "app/report/tables.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// More would push the chart out of a laptop's window.
@@ -78,4 +78,4 @@ FindingsList::FindingsList(Workbench& workbench, bool& unfolded) {
     show_rows();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

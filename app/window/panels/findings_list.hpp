@@ -4,7 +4,7 @@
 
 #include "app/window/editor/workbench.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The findings of the workbench's Result, each with a button for its advice. Folded, it shows the first few.
 class FindingsList : public QWidget {
@@ -13,4 +13,4 @@ public:
     FindingsList(Workbench& workbench, bool& unfolded);
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

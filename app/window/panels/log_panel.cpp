@@ -6,7 +6,7 @@
 #include <QFontDatabase>
 #include <mutex>
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// A logger's own list of sinks must not change while threads log; this one's may.
@@ -54,4 +54,4 @@ LogPanel::~LogPanel() {
     panel_sinks().remove_sink(sink_);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -3,7 +3,7 @@
 #include <QPlainTextEdit>
 #include <memory>
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// What spdlog is told while it exists, from any thread. Make the first one before other threads log.
 class LogPanel : public QPlainTextEdit {
@@ -16,4 +16,4 @@ private:
     std::shared_ptr<Sink> sink_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

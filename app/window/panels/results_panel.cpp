@@ -15,7 +15,7 @@
 #include "app/window/panels/step_table.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// By ChartKind, and then the table.
@@ -229,4 +229,4 @@ void ResultsPanel::choose(int run, const QString& node) {
     if (!node.isEmpty()) workbench_.document().select({node.toStdString()});
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

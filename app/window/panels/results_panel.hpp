@@ -13,7 +13,7 @@ class QScrollArea;
 class QTabBar;
 class QToolButton;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// The last Result: its findings, charts, table and warnings.
 class ResultsPanel : public QWidget {
@@ -54,4 +54,4 @@ private:
 /// Each once, with the runs that it concerns unless it concerns all; then what could not be measured.
 QStringList warnings_of(const Result& result);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -10,7 +10,7 @@
 #include "app/report/csv.hpp"
 #include "core/result/throughput.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 enum Role { number_role = Qt::UserRole, run_role, node_role };
@@ -111,4 +111,4 @@ bool StepTable::event(QEvent* event) {
     return true;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -4,7 +4,7 @@
 
 #include "core/result/result.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// Every step of every run with its figures, sortable by any column. Copying gives cells for a spreadsheet.
 class StepTable : public QTreeWidget {
@@ -20,4 +20,4 @@ protected:
     bool event(QEvent* event) override;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

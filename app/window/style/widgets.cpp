@@ -18,7 +18,7 @@
 #include "app/charts/labels.hpp"
 #include "app/charts/theme.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 /// Reads the strokes that resources/icons/icons.ini describes.
@@ -198,4 +198,4 @@ Choices device_choices(const Machine& machine, const std::string& current) {
     return choices;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -14,7 +14,7 @@ class QToolButton;
 
 // Small pieces that give the window one look. Roles are styled in resources/style/window.qss.
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 /// A line drawing from resources/icons/icons.ini, in the theme's colours at any size.
 QIcon icon(const QString& name);
@@ -45,4 +45,4 @@ void set_choices(QComboBox* combo, const Choices& choices, const QVariant& curre
 /// The devices by id, `auto`, and `current` even where it is absent.
 Choices device_choices(const Machine& machine, const std::string& current);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -9,7 +9,7 @@
 #include "app/charts/theme.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 constexpr double most_zoom = 128;
@@ -287,4 +287,4 @@ void ImageView::leaveEvent(QEvent* /*event*/) {
     emit probe_moved();
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

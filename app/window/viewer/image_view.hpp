@@ -7,7 +7,7 @@
 #include "app/pictures/pixels.hpp"
 #include "app/window/editor/worker.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 enum class CompareMode { none, wipe, difference };
 
@@ -98,4 +98,4 @@ private:
     Worker refiner_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

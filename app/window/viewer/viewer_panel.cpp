@@ -10,7 +10,7 @@
 #include "app/window/forms/number_box.hpp"
 #include "app/window/style/widgets.hpp"
 
-namespace pixelbench {
+namespace pixelbench::app {
 namespace {
 
 bool same_size(const Image& first, const Image& second) {
@@ -248,4 +248,4 @@ void ViewerPanel::show_probe() {
     probe_->setText(parts.join("  ·  "));
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -8,7 +8,7 @@
 class QComboBox;
 class QLabel;
 
-namespace pixelbench {
+namespace pixelbench::app {
 
 class NumberBox;
 
@@ -48,4 +48,4 @@ private:
     Worker student_;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::app

@@ -1,7 +1,7 @@
 #include "kernels/color/tone.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation brightness_contrast_operation() {
     return {.name = "brightness_contrast",
@@ -26,4 +26,4 @@ Operation brightness_contrast_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

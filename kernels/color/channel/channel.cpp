@@ -4,7 +4,7 @@
 #include "kernels/color/pick.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation channel_operation() {
     return {.name = "channel",
@@ -27,4 +27,4 @@ Operation channel_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -8,10 +8,10 @@
 #define HWY_TARGET_INCLUDE "kernels/color/color_matrix/color_matrix.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void color_matrix_row(const RowCall& call) {
     const int step = call.input.color_channels() == 3 ? 1 : 0;
@@ -27,11 +27,11 @@ void color_matrix_row(const RowCall& call) {
     pass_alpha(call);
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(color_matrix_row);
 
@@ -61,10 +61,10 @@ Operation color_matrix_operation() {
                 return {{.output = inputs[0].with_channels(inputs[0].has_alpha() ? 4 : 3),
                          .arithmetic = 18,
                          .values = values,
-                         .source = color_matrix_source,
+                         .source = color_color_matrix_source,
                          .row = ROW_FUNCTION(color_matrix_row)}};
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

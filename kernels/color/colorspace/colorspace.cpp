@@ -10,10 +10,10 @@
 #define HWY_TARGET_INCLUDE "kernels/color/colorspace/colorspace.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 /// A vector that reads like the float of a kernel.
 struct Real {
@@ -90,11 +90,11 @@ void colorspace_row(const RowCall& call, int conversion) {
     variants[conversion](call);
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(colorspace_row);
 
@@ -138,7 +138,7 @@ Stage conversion_stage(const Format& input, Conversion conversion, const Weights
             .finish = stays_in_range ? Finish::round : Finish::round_and_saturate,
             .arithmetic = static_cast<double>(arithmetic.at(index)),
             .values = values,
-            .source = colorspace_source,
+            .source = color_colorspace_source,
             .defines = {{"CONVERSION", fmt::format("NAME({})", names.at(index))}},
             .row = [index](const RowCall& call) { HWY_DYNAMIC_DISPATCH(colorspace_row)(call, index); },
             .layout = rgb_bytes ? RowLayout::packed : RowLayout::planes};
@@ -180,5 +180,5 @@ Operation colorspace_operation() {
             .lower = lower};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

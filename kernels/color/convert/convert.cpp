@@ -1,7 +1,7 @@
 #include "kernels/color/conversion.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation convert_operation() {
     return {.name = "convert",
@@ -17,4 +17,4 @@ Operation convert_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -5,7 +5,7 @@
 #include "kernels/color/equalize/equalize.cl.hpp"
 #include "kernels/color/histogram.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 /// The darkest level present becomes black, and the others follow their share of the remaining samples.
@@ -28,8 +28,8 @@ Operation equalize_operation() {
             .family = "Colour",
             .help = "Flattens each colour channel's histogram, as OpenCV's equalizeHist; f32 counts as u16 would.",
             .lower = [](const Arguments&, const std::vector<Format>& inputs) -> std::vector<Stage> {
-                return {histogram_stage(inputs[0], {equalize_source, equalizing_table})};
+                return {histogram_stage(inputs[0], {color_equalize_source, equalizing_table})};
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -1,7 +1,7 @@
 #include "core/graph/operation.hpp"
 #include "kernels/color/tone.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation gamma_operation() {
     return {.name = "gamma",
@@ -18,4 +18,4 @@ Operation gamma_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -1,7 +1,7 @@
 #include "core/graph/operation.hpp"
 #include "kernels/color/tone.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation invert_operation() {
     return {.name = "invert",
@@ -15,4 +15,4 @@ Operation invert_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

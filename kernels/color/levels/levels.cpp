@@ -4,7 +4,7 @@
 #include "kernels/color/tone.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation levels_operation() {
     return {.name = "levels",
@@ -35,4 +35,4 @@ Operation levels_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -4,7 +4,7 @@
 #include "core/graph/operation.hpp"
 #include "kernels/color/pick.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 std::vector<Stage> lower(const Arguments&, const std::vector<Format>& inputs) {
@@ -41,4 +41,4 @@ Operation merge_operation() {
             .lower = lower};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

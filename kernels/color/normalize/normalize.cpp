@@ -13,7 +13,7 @@
 #include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 /// Widens `range` to the finite colour samples of one row.
 template <class Sample>
@@ -78,11 +78,11 @@ void normalize_on_cpu(const View& input, const View& output, float low, float hi
     });
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(normalize_on_cpu);
 
@@ -96,7 +96,7 @@ void record(Recorder& recorder, float low, float high) {
         return;
     }
     const Format& format = input.format;
-    const QuadSweep sweep(recorder, normalize_source);
+    const QuadSweep sweep(recorder, color_normalize_source);
     const Buffer* range = recorder.scratch(2 * sizeof(int));
     launch_on(recorder, sweep.kernel, "clear_range", 1, {}, {range});
     launch_on(recorder, sweep.kernel, "find_range", sweep.few_groups, {input},
@@ -124,5 +124,5 @@ Operation normalize_operation() {
         }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -6,10 +6,10 @@
 #define HWY_TARGET_INCLUDE "kernels/color/rgb2gray/rgb2gray.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 /// The weighted sum as a function of red, green and blue.
 HWY_INLINE auto gray_function(const RowCall& call) {
@@ -41,11 +41,11 @@ void rgb2gray_bytes(const RowCall& call) {
     }
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(rgb2gray_row);
 HWY_EXPORT(rgb2gray_bytes);
@@ -66,12 +66,12 @@ Operation rgb2gray_operation() {
                             .finish = Finish::round,
                             .arithmetic = 6,
                             .values = values,
-                            .source = rgb2gray_source,
+                            .source = color_rgb2gray_source,
                             .row = ROW_FUNCTION(rgb2gray_row)};
                 if (input.type == PixelType::u8 && !input.has_alpha()) stage.use_packed(ROW_FUNCTION(rgb2gray_bytes));
                 return {stage};
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -8,10 +8,10 @@
 #define HWY_TARGET_INCLUDE "kernels/color/threshold/threshold.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void threshold_row(const RowCall& call) {
     with_sample_type(call.input.type, [&]<class Sample>(Sample) {
@@ -32,11 +32,11 @@ void threshold_row(const RowCall& call) {
     });
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(threshold_row);
 
@@ -63,11 +63,11 @@ Operation threshold_operation() {
                          .finish = Finish::nothing,
                          .arithmetic = 2.0 * input.color_channels(),
                          .values = {static_cast<float>(level)},
-                         .source = threshold_source,
+                         .source = color_threshold_source,
                          .row = ROW_FUNCTION(threshold_row),
                          .layout = RowLayout::packed}};
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -2,7 +2,7 @@
 #include "kernels/combine/combination.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation arithmetic_operation() {
     static constexpr std::array<std::string_view, 6> modes{"add", "subtract", "multiply", "difference", "min", "max"};
@@ -18,4 +18,4 @@ Operation arithmetic_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

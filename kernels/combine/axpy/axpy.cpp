@@ -5,10 +5,10 @@
 #define HWY_TARGET_INCLUDE "kernels/combine/axpy/axpy.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void axpy_row(const RowCall& call) {
     const Floats alpha = splat(call.stage->values[0]);
@@ -19,11 +19,11 @@ void axpy_row(const RowCall& call) {
     }
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(axpy_row);
 
@@ -38,10 +38,10 @@ Operation axpy_operation() {
                 return {{.output = inputs[0],
                          .arithmetic = 2.0 * inputs[0].channels,
                          .values = {static_cast<float>(arguments.number("alpha"))},
-                         .source = axpy_source,
+                         .source = combine_axpy_source,
                          .row = ROW_FUNCTION(axpy_row)}};
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -11,7 +11,7 @@
 #include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void blend_row(const RowCall& given, int mask_colors) {
     const RowCall call = given;
@@ -47,11 +47,11 @@ void fade_row(const RowCall& call) {
     });
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(blend_row);
 HWY_EXPORT(fade_row);
@@ -82,7 +82,7 @@ Operation blend_operation() {
                     .finish = may_overshoot ? Finish::round_and_saturate : Finish::round,
                     .arithmetic = 3.0 * inputs[0].channels + mask_colors + 1,
                     .values = {static_cast<float>(arguments.number("amount") / white)},
-                    .source = blend_source,
+                    .source = combine_blend_source,
                     .defines = {{"MASK_COLORS", std::to_string(mask_colors)}},
                     .row = [mask_colors](const RowCall& call) { HWY_DYNAMIC_DISPATCH(blend_row)(call, mask_colors); }};
                 if (mask_colors == 0 && !inputs[0].has_alpha()) stage.use_packed(ROW_FUNCTION(fade_row));
@@ -90,5 +90,5 @@ Operation blend_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

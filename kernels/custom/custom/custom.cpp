@@ -7,7 +7,7 @@
 #include "kernels/custom/custom/custom.cl.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 constexpr std::string_view example = R"(PARAMETER(gain, 1.5, 0, 4);
@@ -33,7 +33,7 @@ std::vector<Stage> lower_custom(const Arguments& arguments, const std::vector<Fo
                 .border = border_of(arguments),
                 // Unknown, so no rate of arithmetic is claimed for it.
                 .arithmetic = 0,
-                .source = kept(fmt::format("{}{}}}\n#undef at\n", custom_source, code.body)),
+                .source = kept(fmt::format("{}{}}}\n#undef at\n", custom_custom_source, code.body)),
                 // Unrolled pixels share their loads, but a large window would take long to compile.
                 .defines = {{"RADIUS", std::to_string(radius)},
                             {"EACH_PIXEL", radius <= 2 ? "UNROLL" : "_Pragma(\"unroll 1\")"}}};
@@ -65,4 +65,4 @@ Operation custom_operation() {
             .lower = lower_custom};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -7,10 +7,10 @@
 #define HWY_TARGET_INCLUDE "kernels/filter/bilateral/bilateral.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 HWY_INLINE Floats power_of_two(Floats exponent) {
     const hn::RebindToUnsigned<FloatTag> words;
@@ -78,11 +78,11 @@ void bilateral_row(const RowCall& call) {
     variants[call.input.channels - 1](call);
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(bilateral_row);
 
@@ -118,11 +118,11 @@ Operation bilateral_operation() {
                      .arithmetic = (std::numbers::pi * radius * radius + 1) * (20 + 4 * inputs[0].channels),
                      .values = {per_square(arguments.level("sigma_color", inputs[0].type)),
                                 per_square(arguments.number("sigma_space"))},
-                     .source = bilateral_source,
+                     .source = filter_bilateral_source,
                      .defines = {{"EACH_LINE", radius <= 2 ? "UNROLL" : "_Pragma(\"unroll 1\")"}},
                      .row = ROW_FUNCTION(bilateral_row)}};
         }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -12,10 +12,10 @@
 #define HWY_TARGET_INCLUDE "kernels/filter/canny/canny.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 constexpr hn::RebindToUnsigned<FloatTag> words;
 
@@ -75,11 +75,11 @@ void ridges_row(const RowCall& call) {
     });
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(gradient_row);
 HWY_EXPORT(ridges_row);
@@ -102,7 +102,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
          .radius_y = 1,
          .border = Border::replicate,
          .arithmetic = 17.0 * input.color_channels() + 12,
-         .source = gradient_source,
+         .source = filter_canny_gradient_source,
          .defines = {{"SQUARED", squared ? "1" : "0"}},
          .row = [squared](const RowCall& call) { HWY_DYNAMIC_DISPATCH(gradient_row)(call, squared); }},
         {.shape = Shape::window,
@@ -113,7 +113,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
          .finish = Finish::nothing,
          .arithmetic = 17,
          .values = {static_cast<float>(squared ? low * low : low), static_cast<float>(squared ? high * high : high)},
-         .source = ridges_source,
+         .source = filter_canny_ridges_source,
          .row = ROW_FUNCTION(ridges_row)},
         hysteresis_stage(map)};
     if (input.type != PixelType::u8) stages.push_back(convert_stage(map, input.type));
@@ -138,5 +138,5 @@ Operation canny_operation() {
             .lower = lower};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

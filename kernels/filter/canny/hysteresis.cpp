@@ -11,7 +11,7 @@
 #include "kernels/filter/canny/hysteresis.cl.hpp"
 #include "kernels/sdk/launches.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 constexpr std::uint8_t weak = 1;
@@ -107,7 +107,7 @@ void record(Recorder& recorder) {
     const int groups =
         divide_up(map.format.width, 128) * divide_up(map.format.height, recorder.device.max_threads() / 32);
     for (int phase = 0; phase < 3; ++phase)
-        launch_on(recorder, {{hysteresis_source}}, "follow_edges", groups, {map, output},
+        launch_on(recorder, {{filter_canny_hysteresis_source}}, "follow_edges", groups, {map, output},
                   {map.format.width, map.format.height, parents, phase});
 }
 
@@ -121,4 +121,4 @@ Stage hysteresis_stage(const Format& map) {
     return {.shape = Shape::whole, .output = map, .arithmetic = 4, .record = record};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -5,7 +5,7 @@
 #include "kernels/filter/linear.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 struct Factors {
@@ -80,4 +80,4 @@ Operation convolve_operation() {
         .lower = lower};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -6,10 +6,10 @@
 #define HWY_TARGET_INCLUDE "kernels/filter/gaussian/binomial.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 template <int Radius, class Load>
 HWY_INLINE Shorts binomial_sum(Load tap) {
@@ -46,11 +46,11 @@ void binomial_any(const RowCall& call) {
     call.stage->radius_x == 1 ? binomial_samples<1>(call) : binomial_samples<2>(call);
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(binomial_any);
 
@@ -58,5 +58,5 @@ void binomial_row(const RowCall& call) {
     HWY_DYNAMIC_DISPATCH(binomial_any)(call);
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

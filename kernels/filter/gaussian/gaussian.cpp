@@ -8,7 +8,7 @@
 #include "kernels/filter/linear.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 std::vector<double> gaussian_weights(int size, double sigma) {
     // OpenCV's fixed kernels for the sizes 1 to 9, in 256ths.
@@ -62,4 +62,4 @@ Operation gaussian_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -7,10 +7,10 @@
 #define HWY_TARGET_INCLUDE "kernels/filter/laplacian/laplacian.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void laplacian_row(const RowCall& call, const Matrix& kernel) {
     const bool is_signed = call.input.type == PixelType::f32;
@@ -43,11 +43,11 @@ void laplacian_bytes(const RowCall& call) {
     }
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(laplacian_row);
 HWY_EXPORT(laplacian_bytes);
@@ -74,7 +74,7 @@ Operation laplacian_operation() {
                     .border = border_of(arguments),
                     .finish = Finish::saturate,
                     .arithmetic = 2.0 * (kernel.rows * kernel.columns - 4) * inputs[0].color_channels(),
-                    .source = laplacian_source,
+                    .source = filter_laplacian_source,
                     .defines = {{"WEIGHTS", cells}},
                     .row = [kernel](const RowCall& call) { HWY_DYNAMIC_DISPATCH(laplacian_row)(call, kernel); }};
                 if (arguments.integer("size") == 1 && inputs[0].type == PixelType::u8 && !inputs[0].has_alpha())
@@ -83,5 +83,5 @@ Operation laplacian_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

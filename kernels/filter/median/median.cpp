@@ -10,10 +10,10 @@
 #define HWY_TARGET_INCLUDE "kernels/filter/median/median.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 template <class Vector>
 HWY_INLINE void exchange(Vector& first, Vector& second) {
@@ -69,11 +69,11 @@ void median_row(const RowCall& call) {
     });
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(median_row);
 
@@ -113,7 +113,7 @@ Operation median_operation() {
                          .border = border_of(arguments),
                          .finish = Finish::nothing,
                          .arithmetic = 2.0 * comparisons.at(size / 2 - 1) * inputs[0].channels,
-                         .source = median_source,
+                         .source = filter_median_source,
                          .defines = {{"SIZE", std::to_string(size)},
                                      {"SORT_LINE", exchange_list(size, 1)},
                                      {"MERGE_LINES", exchange_list(size - 1, size)}},
@@ -122,5 +122,5 @@ Operation median_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

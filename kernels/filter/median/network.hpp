@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 /// Pairs of positions to put in order, one after another.
 struct Network {
@@ -35,4 +35,4 @@ constexpr Network merging_network(int count, int length) {
     return network;
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

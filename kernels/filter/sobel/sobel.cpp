@@ -5,10 +5,10 @@
 #define HWY_TARGET_INCLUDE "kernels/filter/sobel/sobel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 template <class Result>
 HWY_INLINE void sobel_planes(const RowCall& call, Result result) {
@@ -57,11 +57,11 @@ void sobel_bytes(const RowCall& call) {
     }
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(sobel_row);
 HWY_EXPORT(sobel_bytes);
@@ -89,7 +89,7 @@ Operation sobel_operation() {
                             .border = border_of(arguments),
                             .finish = result == 1 ? Finish::round_and_saturate : Finish::saturate,
                             .arithmetic = 13.0 * inputs[0].color_channels(),
-                            .source = sobel_source,
+                            .source = filter_sobel_source,
                             .defines = {{"RESULT", results.at(result)}},
                             .row = [result](const RowCall& call) { HWY_DYNAMIC_DISPATCH(sobel_row)(call, result); }};
                 if (result == 0 && inputs[0].type == PixelType::u8 && !inputs[0].has_alpha())
@@ -98,5 +98,5 @@ Operation sobel_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -8,10 +8,10 @@
 #define HWY_TARGET_INCLUDE "kernels/filter/unsharp/unsharp.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/device/cpu/rows-inl.hpp"
+#include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void unsharp_row(const RowCall& call) {
     const Floats amount = splat(call.stage->values[0]);
@@ -25,11 +25,11 @@ void unsharp_row(const RowCall& call) {
     pass_alpha(call);
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(unsharp_row);
 
@@ -68,11 +68,11 @@ Operation unsharp_operation() {
                                   .arithmetic = 6.0 * input.color_channels(),
                                   .values = {static_cast<float>(arguments.number("amount")),
                                              static_cast<float>(arguments.level("threshold", input.type))},
-                                  .source = unsharp_source,
+                                  .source = filter_unsharp_source,
                                   .row = ROW_FUNCTION(unsharp_row)});
                 return stages;
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

@@ -4,7 +4,7 @@
 #include "kernels/geometry/moves.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation crop_operation() {
     return {
@@ -31,4 +31,4 @@ Operation crop_operation() {
         }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

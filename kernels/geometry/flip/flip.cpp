@@ -1,7 +1,7 @@
 #include "kernels/geometry/moves.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation flip_operation() {
     return {.name = "flip",
@@ -17,4 +17,4 @@ Operation flip_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

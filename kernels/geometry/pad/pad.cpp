@@ -1,7 +1,7 @@
 #include "kernels/geometry/moves.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation pad_operation() {
     return {
@@ -24,4 +24,4 @@ Operation pad_operation() {
         }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

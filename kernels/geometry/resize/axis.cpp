@@ -5,7 +5,7 @@
 #include <numbers>
 #include <numeric>
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 /// The weights of the input positions from `first` on, which may lie outside the image.
@@ -68,4 +68,4 @@ Axis::Axis(ResizeMethod method, int from, int to, int run) : first(to) {
     }
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -6,7 +6,7 @@
 
 #include "core/device/memory.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 enum class ResizeMethod { linear, nearest, cubic, area, lanczos };
 
@@ -26,4 +26,4 @@ struct Axis {
 /// What does the work on the CPU, with the sums of resize.cl.
 std::function<void()> resize_on_cpu(const View& input, const View& output, ResizeMethod method);
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

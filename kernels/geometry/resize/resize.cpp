@@ -9,7 +9,7 @@
 #include "kernels/sdk/launches.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 constexpr std::array<std::string_view, 5> method_names{"linear", "nearest", "cubic", "area", "lanczos"};
@@ -52,7 +52,9 @@ void record(Recorder& recorder, ResizeMethod method) {
                           {"EACH_TAP", !is_gpu  ? "_Pragma(\"unroll 1\")"
                                        : varies ? "_Pragma(\"unroll 2\")"
                                                 : "UNROLL"}};
-    launch_on(recorder, {{unaligned_source, resampled_source, resize_source}, format_defines(format, defines)},
+    launch_on(recorder,
+              {{geometry_unaligned_source, geometry_resampled_source, geometry_resize_source},
+               format_defines(format, defines)},
               "resize", divide_up(format.width, tile_width) * divide_up(format.height, tile_height),
               {input, recorder.output},
               {input.format.height, format.width, format.height, table_of(recorder, columns), columns.taps,
@@ -116,4 +118,4 @@ Operation resize_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

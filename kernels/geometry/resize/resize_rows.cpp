@@ -10,7 +10,7 @@
 
 #ifndef PIXELBENCH_RESIZE_PLAN
 #define PIXELBENCH_RESIZE_PLAN
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 struct ResizePlan {
     View input;
@@ -23,7 +23,7 @@ struct ResizePlan {
     std::vector<float> weights;
 };
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif
 
 #undef HWY_TARGET_INCLUDE
@@ -33,7 +33,7 @@ struct ResizePlan {
 #include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 /// Each sample's alpha, and 1 for alpha itself. `at` gives the vector that starts with a sample.
 template <class Function>
@@ -198,11 +198,11 @@ void halve_rows(const View& input, const View& output, int begin, int end) {
     }
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(resize_rows);
 HWY_EXPORT(halve_rows);
@@ -260,5 +260,5 @@ std::function<void()> resize_on_cpu(const View& input, const View& output, Resiz
     return [body, grain, height = format.height] { parallel_ranges(height, grain, body); };
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

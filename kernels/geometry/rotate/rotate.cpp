@@ -5,7 +5,7 @@
 #include "kernels/geometry/warping.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
@@ -52,4 +52,4 @@ Operation rotate_operation() {
             .lower = lower};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -1,7 +1,7 @@
 #include "core/graph/operation.hpp"
 #include "kernels/geometry/moves.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation transpose_operation() {
     return {.name = "transpose",
@@ -13,4 +13,4 @@ Operation transpose_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -7,7 +7,7 @@
 #include "kernels/geometry/warping.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 /// The inverse but for a factor, which does not matter to a homography.
@@ -63,4 +63,4 @@ Operation warp_operation() {
             .lower = lower};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

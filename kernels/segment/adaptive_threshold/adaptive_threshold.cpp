@@ -11,7 +11,7 @@
 #include "kernels/sdk/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace pixelbench::HWY_NAMESPACE {
+namespace pixelbench::kernels::HWY_NAMESPACE {
 
 void above_mean_row(const RowCall& call) {
     const Floats margin = splat(call.stage->values[0]);
@@ -19,11 +19,11 @@ void above_mean_row(const RowCall& call) {
     map_colors(call, [=](Floats sample, Floats mean) { return hn::IfThenElseZero(sample - mean > margin, white); });
 }
 
-}  // namespace pixelbench::HWY_NAMESPACE
+}  // namespace pixelbench::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 HWY_EXPORT(above_mean_row);
 
@@ -48,12 +48,12 @@ Operation adaptive_threshold_operation() {
                               .finish = Finish::nothing,
                               .arithmetic = 3.0 * inputs[0].color_channels(),
                               .values = {static_cast<float>(-arguments.level("offset", inputs[0].type))},
-                              .source = adaptive_threshold_source,
+                              .source = segment_adaptive_threshold_source,
                               .row = ROW_FUNCTION(above_mean_row),
                               .layout = RowLayout::packed});
             return stages;
         }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels
 #endif

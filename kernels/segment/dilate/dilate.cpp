@@ -1,6 +1,6 @@
 #include "kernels/segment/extremes.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation dilate_operation() {
     return {.name = "dilate",
@@ -13,4 +13,4 @@ Operation dilate_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

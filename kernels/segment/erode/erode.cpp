@@ -1,6 +1,6 @@
 #include "kernels/segment/extremes.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 
 Operation erode_operation() {
     return {.name = "erode",
@@ -13,4 +13,4 @@ Operation erode_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

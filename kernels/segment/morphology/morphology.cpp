@@ -2,7 +2,7 @@
 #include "kernels/sdk/parameters.hpp"
 #include "kernels/segment/extremes.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
@@ -49,4 +49,4 @@ Operation morphology_operation() {
             .lower = lower};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

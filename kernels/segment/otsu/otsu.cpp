@@ -2,7 +2,7 @@
 #include "kernels/color/histogram.hpp"
 #include "kernels/segment/otsu/otsu.cl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 /// Some samples: how many, and the sum of their bins.
@@ -57,8 +57,8 @@ Operation otsu_operation() {
             "Thresholds each colour channel at the level that best separates dark from light; f32 counts as u16 would.",
         .level_tolerance = 0,
         .lower = [](const Arguments&, const std::vector<Format>& inputs) -> std::vector<Stage> {
-            return {histogram_stage(inputs[0], {otsu_source, otsu_table})};
+            return {histogram_stage(inputs[0], {segment_otsu_source, otsu_table})};
         }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

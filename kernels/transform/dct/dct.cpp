@@ -4,7 +4,7 @@
 #include "kernels/sdk/parameters.hpp"
 #include "kernels/transform/block_transform.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 std::vector<float> dct_matrix(int size) {
@@ -46,4 +46,4 @@ Operation dct_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

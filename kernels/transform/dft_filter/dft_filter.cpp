@@ -11,7 +11,7 @@
 #include "kernels/transform/block_transform.hpp"
 #include "kernels/transform/dft_filter/dft_filter.cl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 /// Butterworth's. Frequencies are shares of the highest one along an axis.
@@ -91,7 +91,7 @@ void record_on_gpu(Recorder& recorder, const Passband& passband, GemmVariant var
     const Format& format = recorder.output.format;
     const BlockTransform hartley{.matrix = hartley_matrix, .variant = variant};
     const View weighted = recorder.scratch(format);
-    const QuadSweep sweep(recorder, dft_filter_source);
+    const QuadSweep sweep(recorder, transform_dft_filter_source);
     record_block_transform(recorder, hartley, recorder.inputs[0], recorder.output);
     launch_on(recorder, sweep.kernel, "weigh", sweep.patches, {recorder.output, weighted},
               {format.width, format.height, sweep.patches, passband.lower, passband.upper, passband.order});
@@ -158,4 +158,4 @@ Operation dft_filter_operation() {
             .lower = lower};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

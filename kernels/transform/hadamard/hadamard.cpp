@@ -4,7 +4,7 @@
 #include "kernels/sdk/parameters.hpp"
 #include "kernels/transform/block_transform.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 /// Sylvester's matrices along the diagonal, one for each bit of `size`, the largest first.
@@ -44,4 +44,4 @@ Operation hadamard_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -8,7 +8,7 @@
 #include "kernels/transform/low_rank/low_rank.cl.hpp"
 #include "kernels/transform/matrices.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 /// For each channel, the same vectors as rows and as columns, since a product takes no transposed matrix.
@@ -46,7 +46,7 @@ void orthonormalize(const Basis& basis, int channel, bool from_columns) {
 void record_orthonormalize(Recorder& recorder, const Basis& basis, bool from_columns) {
     const int channels = recorder.output.format.channels;
     if (recorder.on_gpu()) {
-        launch_on(recorder, {{low_rank_source}}, "orthonormalize", channels, {},
+        launch_on(recorder, {{transform_low_rank_source}}, "orthonormalize", channels, {},
                   {basis.rows.buffer, basis.columns.buffer, basis.rank, basis.length, from_columns ? 1 : 0});
         return;
     }
@@ -119,4 +119,4 @@ Operation low_rank_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "kernels/transform/matrices.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
@@ -42,4 +42,4 @@ Operation matmul_operation() {
             .lower = lower};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

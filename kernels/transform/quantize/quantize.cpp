@@ -9,7 +9,7 @@
 #include "kernels/sdk/sweep.hpp"
 #include "kernels/transform/quantize/quantize.cl.hpp"
 
-namespace pixelbench {
+namespace pixelbench::kernels {
 namespace {
 
 // The example tables of the JPEG standard (ITU-T T.81, annex K). Beyond the fourth row and column, chroma's are 99.
@@ -57,7 +57,7 @@ void record(Recorder& recorder, const std::vector<float>& steps) {
     const View output = recorder.output;
     const Format format = input.format;
     if (recorder.on_gpu()) {
-        const QuadSweep sweep(recorder, quantize_source);
+        const QuadSweep sweep(recorder, transform_quantize_source);
         launch_on(recorder, sweep.kernel, "quantize", sweep.patches, {input, output},
                   {format.width, format.height, sweep.patches, recorder.constant(steps)});
         return;
@@ -98,4 +98,4 @@ Operation quantize_operation() {
             }};
 }
 
-}  // namespace pixelbench
+}  // namespace pixelbench::kernels

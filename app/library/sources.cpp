@@ -1,0 +1,95 @@
+#include "app/library/sources.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/library/resources.hpp"
+#include "core/error.hpp"
+#include "core/graph/operation.hpp"
+#include "core/text.hpp"
+
+namespace pixelbench::library {
+namespace {
+
+constexpr std::string_view noise_prefix = "noise:";
+
+Image noise_from(const std::string& source) {
+    const auto malformed = [] { return UsageError("write it as noise:WxH[:gray|rgb|rgba[:u8|u16|f32[:SEED]]]"); };
+    const auto whole_number = [&](std::string_view text) {
+        const auto number = parse_number(text);
+        if (!number || *number < 0 || *number > 1e15 || *number != std::floor(*number)) throw malformed();
+        return static_cast<std::int64_t>(*number);
+    };
+    const std::string specification = lower_case(source.substr(noise_prefix.size()));
+    std::vector<std::string_view> fields = split(specification, ":");
+    const std::array<std::string_view, 4> defaults{"", "rgb", "u8", "1"};
+    const std::vector<std::string_view> sides = split(fields[0], "x");
+    if (fields.size() > defaults.size() || sides.size() != 2) throw malformed();
+    fields.insert(fields.end(), defaults.begin() + fields.size(), defaults.end());
+
+    const std::int64_t width = whole_number(sides[0]);
+    const std::int64_t height = whole_number(sides[1]);
+    check_size(width, height);
+    const std::vector<std::string> layouts{"gray", "gray+alpha", "rgb", "rgba"};
+    const auto layout = std::ranges::find(layouts, fields[1] == "grey" ? "gray" : fields[1]);
+    if (layout == layouts.end()) throw UsageError(unknown_name("layout", fields[1], layouts));
+    const int channels = static_cast<int>(layout - layouts.begin()) + 1;
+    return noise_image({static_cast<int>(width), static_cast<int>(height), channels, parse_pixel_type(fields[2])},
+                       whole_number(fields[3]));
+}
+
+}  // namespace
+
+bool is_noise(const std::string& source) {
+    return source.starts_with(noise_prefix);
+}
+
+bool is_sample(const std::string& source) {
+    return resources().contains(source);
+}
+
+void anchor_sources(Pipeline& pipeline, const std::filesystem::path& folder) {
+    for (Node& node : pipeline.nodes) {
+        const auto entry = node.params.find("source");
+        if (node.op != input_operation || entry == node.params.end()) continue;
+        const std::string source = to_text(entry->second);
+        if (!source.empty() && !is_noise(source) && !is_sample(source)) entry->second = (folder / source).string();
+    }
+}
+
+ImageFile load_source(const std::string& source) {
+    if (is_noise(source)) {
+        try {
+            return {.image = noise_from(source)};
+        } catch (const UsageError& error) {
+            throw UsageError(fmt::format("{}: {}", in_quotes(source), error.what()));
+        }
+    }
+    if (is_sample(source)) return decode_image(resources().at(source), source);
+    return read_image(source);
+}
+
+std::vector<std::string> image_endings() {
+    std::vector<std::string> endings = writable_endings();
+    endings.emplace_back(".bmp");
+    return endings;
+}
+
+std::string encoding_for(const std::string& source) {
+    if (is_noise(source)) return {};
+    const std::string ending = lower_case(std::filesystem::path(source).extension().string());
+    if (ending == ".pgm" || ending == ".ppm") return ".pnm";
+    return std::ranges::count(writable_endings(), ending) > 0 ? ending : ".png";
+}
+
+void check_image_ending(const std::filesystem::path& path) {
+    const std::vector<std::string> endings = image_endings();
+    if (std::ranges::count(endings, lower_case(path.extension().string())) > 0) return;
+    throw UsageError(fmt::format("cannot write '{}': its ending picks the format, and must be one of: {}",
+                                 path.string(), fmt::join(endings, ", ")));
+}
+
+}  // namespace pixelbench::library
