@@ -1,6 +1,10 @@
 #pragma once
 
+#include <mutex>
+#include <unordered_map>
+
 #include "core/device/device.hpp"
+#include "gpu/gpu_probes.hpp"
 #include "gpu/program/tiling.hpp"
 
 namespace pixelbench::gpu {
@@ -11,24 +15,22 @@ public:
     using Device::prepare;
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-    [[nodiscard]] int max_threads() const override { return limits_.threads; }
+    [[nodiscard]] Capabilities capabilities() const override { return {MemorySpace::own, limits_.threads}; }
     [[nodiscard]] std::optional<double> estimate(const Pass& pass) const override;
-    Work prepare(const Pass& pass, const std::vector<View>& inputs, const View& output, RowRange rows) override;
-    Work prepare_copy(const Buffer& from, const Buffer& to, std::size_t bytes) override;
-    Work prepare_arithmetic(double& flops) override;
-    void flush_caches() override;
+    Work prepare(const Pass& pass, const PassViews& views, Range rows) override;
+    Probes& probes() override { return probes_; }
 
 protected:
     DeviceInfo info_;
     KernelLimits limits_;
-    int multiprocessors_ = 1;
-    std::size_t cache_bytes_ = 0;
+    GpuProbes probes_{*this};
 
 private:
-    Work prepare_ceiling(const char* entry, std::size_t threads, std::vector<KernelArgument> arguments);
+    /// Searches once for all passes that differ only in sizes and values.
+    const std::optional<Tiling>& tiling_of(const Pass& pass) const;
 
-    Buffer sweep_buffer_;
-    Work sweep_;
+    mutable std::mutex tilings_mutex_;
+    mutable std::unordered_map<std::string, std::optional<Tiling>> tilings_;
 };
 
 }  // namespace pixelbench::gpu

@@ -28,7 +28,7 @@ std::optional<ChartData> sweep_chart(const Result& result) {
             std::ranges::find(curves.lines, to_qt(device), [](const ChartCurve& line) { return line.series.name; });
         if (known != curves.lines.end()) return *known;
         const QColor color(device_palette[curves.lines.size() % device_palette.size()]);
-        return curves.lines.emplace_back(ChartCurve{{to_qt(device), color}, device == "auto"});
+        return curves.lines.emplace_back(ChartCurve{{to_qt(device), color}, device == auto_device});
     };
     for (std::size_t index = 0; index < sweep.points.size(); ++index) {
         const SweepPoint& point = sweep.points[index];

@@ -30,7 +30,7 @@ struct Box {
     /// Null for an input, an output and a bypassed node.
     const StepResult* step = nullptr;
 
-    [[nodiscard]] std::string device() const { return step != nullptr ? step->device : "cpu"; }
+    [[nodiscard]] std::string device() const { return step != nullptr ? step->device : host_device; }
 };
 
 std::map<std::string, Box> lay_out(Pipeline pipeline, int width) {
@@ -70,7 +70,7 @@ void draw_wire(QPainter& painter, const Box& from, const Box& to) {
     if (from.step != nullptr && from.step == to.step) {
         pen = QPen(light_theme().accent, 4, Qt::SolidLine, Qt::FlatCap);
     } else if (from.device() != to.device()) {
-        pen = QPen(phase_color(to.device() == "cpu" ? Phase::download : Phase::upload), 3, Qt::CustomDashLine,
+        pen = QPen(phase_color(to.device() == host_device ? Phase::download : Phase::upload), 3, Qt::CustomDashLine,
                    Qt::FlatCap);
         pen.setDashPattern({1.6, 0.9});
     }
@@ -79,7 +79,7 @@ void draw_wire(QPainter& painter, const Box& from, const Box& to) {
 
 void draw_box(QPainter& painter, const Box& box, const QStringList& lines) {
     const Theme& colors = light_theme();
-    const bool off_host = box.device() != "cpu";
+    const bool off_host = box.device() != host_device;
     painter.setPen(QPen(off_host ? colors.accent : colors.faint, 1));
     painter.setBrush(off_host ? with_alpha(colors.accent, 22) : colors.window);
     painter.drawRoundedRect(box.rect, 7, 7);

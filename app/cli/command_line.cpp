@@ -104,13 +104,14 @@ BenchOptions bench_options_of(const Options& options, BenchOptions bench) {
 
 Configuration configuration_of(const Options& options) {
     const BenchOptions lists = bench_options_of(options, {});
-    if (lists.devices.size() > 1 || lists.transfers.size() > 1 || items_of(options.schedules).size() > 1) {
-        throw UsageError("run takes one device, one schedule and one transfer mode; bench compares several");
+    if (lists.transfers.size() > 1 || items_of(options.schedules).size() > 1) {
+        throw UsageError("run takes one schedule and one transfer mode; bench compares several");
     }
     Configuration configuration = options.configuration;
-    configuration.device = lists.devices.empty() ? "auto" : lists.devices.front();
+    configuration.device = lists.devices.empty() ? auto_device : lists.devices.front();
     configuration.schedule = options.schedules.empty() ? Schedule::fused : lists.schedules.front();
     configuration.transfer = lists.transfers.front();
+    configuration.auto_transfer = lists.auto_transfer && configuration.device == auto_device;
     return configuration;
 }
 
@@ -162,8 +163,9 @@ CLI::App& add_pipeline_command(CLI::App& app, const std::string& name, const std
     add_pipeline(command, options.pipeline);
     const bool lists = name != "run";
     const std::string type = lists ? "LIST" : "NAME";
-    add_repeatable(command, "--device", options.devices, type,
-                   fmt::format("cpu, cuda[:N], opencl[:N] or auto (default: {})", lists ? "every device" : "auto"));
+    add_repeatable(command, "--device", options.devices, "LIST",
+                   fmt::format("cpu, cuda[:N], opencl[:N] or auto (default: {}",
+                               lists ? "every device)" : "auto); several share a batch"));
     add_repeatable(command, "--schedule", options.schedules, type,
                    fmt::format("roundtrip, resident or fused (default: {}fused)", name == "bench" ? "resident," : ""));
     add_repeatable(
@@ -187,6 +189,8 @@ void add_run(CLI::App& app, Options& options) {
     add_repeatable(command, "--out", options.output.named_outputs, "ID=PATH",
                    "The file for one output node (repeatable)");
     command.add_option("--format", options.output.format, "The ending of files put in a folder")->type_name("EXT");
+    add_number<int>(command, "--quality", "Of every output's JPEG or WebP files, from 1 to 100", 1, 100,
+                    [&](int quality) { options.output.quality = quality; });
     command.add_flag("--skip-existing", options.output.skip_existing, "Leave outputs that exist as they are");
     const auto shard = [&](const std::string& text) { options.output.shard = library::parse_shard(text); };
     command.add_option_function<std::string>("--shard", shard, "Do part I of N of a batch, counted from 0")
@@ -194,10 +198,8 @@ void add_run(CLI::App& app, Options& options) {
     const auto limit = [&](const std::string& size) { options.configuration.memory_limit = parse_memory_limit(size); };
     command.add_option_function<std::string>("--memory-limit", limit, "Memory that each GPU may use, as 64M")
         ->type_name("SIZE");
-    command.callback([&] {
-        run_command(options.pipeline, options.output, configuration_of(options),
-                    bench_options_of(options, {}).auto_transfer);
-    });
+    command.callback(
+        [&] { run_command(options.pipeline, options.output, configuration_of(options), devices_of(options)); });
 }
 
 /// What `bench` and `sweep` share.

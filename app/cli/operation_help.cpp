@@ -67,10 +67,16 @@ std::string default_of(const Parameter& parameter) {
     return text.empty() ? "none" : text;
 }
 
+std::vector<std::string> port_names(const Operation& operation) {
+    std::vector<std::string> names(operation.ports.size());
+    std::ranges::transform(operation.ports, names.begin(), &PortType::name);
+    return names;
+}
+
 /// Its inputs, where it has several, and how closely the devices agree.
 std::string remarks_on(const Operation& operation) {
     if (!operation.lower) return {};
-    std::vector<std::string> ports = operation.ports;
+    std::vector<std::string> ports = port_names(operation);
     for (auto port = ports.end() - operation.optional_ports; port != ports.end(); ++port) *port += " (optional)";
     const std::string inputs = ports.size() > 1 ? fmt::format("Inputs: {}. ", fmt::join(ports, ", ")) : "";
     if (operation.exact) return inputs + "Exact.";
@@ -144,7 +150,7 @@ std::string operations_json(const std::vector<Operation>& operations) {
         list.push_back({{"name", operation.name},
                         {"family", operation.family},
                         {"help", operation.help},
-                        {"ports", operation.ports},
+                        {"ports", port_names(operation)},
                         {"optional_ports", operation.optional_ports},
                         {"params", parameters},
                         {"exact", operation.exact},

@@ -33,6 +33,8 @@ struct OutputRequest {
     std::vector<std::string> named_outputs;
     /// The ending for files that are put in a folder, with or without its point.
     std::string format;
+    /// For every output node; 0 leaves each its own.
+    int quality = 0;
     bool skip_existing = false;
     library::Shard shard;
 };

@@ -34,15 +34,15 @@ void warn(const std::string& note) {
     write_log(LogLevel::warning, printable(note));
 }
 
-Batch batch_for(const Assignment& assignment, const Configuration& configuration) {
+Batch batch_for(const Assignment& assignment, const Configuration& configuration,
+                const std::vector<std::string>& devices) {
     Batch batch{assignment.pipeline, configuration, assignment.input_node, assignment.sources};
+    if (devices.size() > 1) batch.devices = devices;
     batch.fixed_sources.erase(batch.input_node);
     return batch;
 }
 
-void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& output,
-             const Configuration& configuration, BatchTools tools) {
-    Batch batch = batch_for(assignment, configuration);
+void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& output, Batch batch) {
     batch.items = {{assignment.sources.at(batch.input_node), plan_outputs(output, assignment)}};
     if (names_a_folder(output)) library::make_folder(output.output);
     std::vector<std::string> paths;
@@ -50,12 +50,14 @@ void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& 
     library::check_outputs(paths, assignment.files);
     library::narrow_batch(batch, output.shard, output.skip_existing);
 
+    BatchTools tools = batch_tools();
     tools.on_note = warn;
     const BatchSummary summary = run_batch(engine, batch, tools);
     if (!summary.failures.empty()) std::rethrow_exception(summary.failures.front().error);
 }
 
-BatchSummary run_watched(Engine& engine, const Batch& batch, BatchTools tools) {
+BatchSummary run_watched(Engine& engine, const Batch& batch) {
+    BatchTools tools = batch_tools();
     const ProgressLine line;
     tools.on_note = [&](const std::string& note) {
         line.wipe();
@@ -75,13 +77,12 @@ BatchSummary run_watched(Engine& engine, const Batch& batch, BatchTools tools) {
 }
 
 void run_many(Engine& engine, const Assignment& assignment, const std::vector<std::string>& inputs,
-              const OutputRequest& output, const Configuration& configuration, const BatchTools& tools) {
-    Batch batch = batch_for(assignment, configuration);
+              const OutputRequest& output, Batch batch) {
     const library::BatchFiles files{inputs, plan_folders(output, assignment), output.format, assignment.files};
     std::ranges::for_each(library::list_batch(batch, files), warn);
     library::narrow_batch(batch, output.shard, output.skip_existing);
 
-    const BatchSummary summary = run_watched(engine, batch, tools);
+    const BatchSummary summary = run_watched(engine, batch);
     print(batch_table(summary));
     if (summary.left > 0)
         write_log(LogLevel::error, "interrupted; the same command with --skip-existing does the rest");
@@ -94,16 +95,20 @@ void run_many(Engine& engine, const Assignment& assignment, const std::vector<st
 }  // namespace
 
 void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
-                 bool choose_transfer) {
+                 const std::vector<std::string>& devices) {
     Engine engine = library::make_engine();
     // The first INPUT stands for all: they go to the same node.
     PipelineRequest first = request;
     first.inputs.resize(std::min<std::size_t>(first.inputs.size(), 1));
-    const Assignment assignment = plan_assignment(first, engine.catalogue);
+    Assignment assignment = plan_assignment(first, engine.catalogue);
+    for (Node& node : assignment.pipeline.nodes) {
+        if (node.op == output_operation && output.quality > 0)
+            node.params["quality"] = static_cast<double>(output.quality);
+    }
     if (request.inputs.size() > 1 || std::ranges::any_of(request.inputs, library::is_folder)) {
-        run_many(engine, assignment, request.inputs, output, configuration, batch_tools(choose_transfer));
+        run_many(engine, assignment, request.inputs, output, batch_for(assignment, configuration, devices));
     } else {
-        run_one(engine, assignment, output, configuration, batch_tools(choose_transfer));
+        run_one(engine, assignment, output, batch_for(assignment, configuration, devices));
     }
 }
 

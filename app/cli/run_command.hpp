@@ -5,8 +5,9 @@
 
 namespace pixelbench::app {
 
-/// One image, or with several INPUTs or a folder of them a batch, whose summary it prints. Throws Error.
+/// One image, or with several INPUTs or a folder of them a batch, whose summary it prints. If there are
+/// several `devices`, they share it. Throws Error.
 void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
-                 bool choose_transfer);
+                 const std::vector<std::string>& devices);
 
 }  // namespace pixelbench::app

@@ -205,13 +205,8 @@ void narrow_batch(Batch& batch, Shard shard, bool skip_existing) {
     batch.items = std::move(kept);
 }
 
-BatchTools standard_batch_tools(bool choose_transfer) {
-    const auto planner = [choose_transfer](Engine& engine, BatchQuestion question, const Progress& progress) {
-        question.configuration = place(engine, {question.pipeline, question.sources, question.wanted},
-                                       question.configuration, {question.files_left, choose_transfer}, progress);
-        return plan_as_configured(engine, question, progress);
-    };
-    return {.load = load_source, .planner = planner};
+BatchTools standard_batch_tools() {
+    return {.load = load_source, .settle = place_items};
 }
 
 std::string ending_from(const std::string& format) {

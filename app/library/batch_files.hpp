@@ -40,8 +40,8 @@ std::vector<std::string> list_batch(Batch& batch, const BatchFiles& files);
 /// Keeps every `shard.count`th item and then, if `skip_existing`, only the outputs that are not there yet.
 void narrow_batch(Batch& batch, Shard shard, bool skip_existing);
 
-/// The library's loader and planner. `choose_transfer` lets the device `auto` pick the transfer mode too.
-BatchTools standard_batch_tools(bool choose_transfer = true);
+/// The library's loader, and its meaning of `auto`.
+BatchTools standard_batch_tools();
 
 /// With a point and in lower case.
 std::string ending_from(const std::string& format);

@@ -60,7 +60,7 @@ void anchor_sources(Pipeline& pipeline, const std::filesystem::path& folder) {
     }
 }
 
-ImageFile load_source(const std::string& source) {
+ImageFile load_source(const std::string& source, const ImageAllocator& allocate) {
     if (is_noise(source)) {
         try {
             return {.image = noise_from(source)};
@@ -69,7 +69,7 @@ ImageFile load_source(const std::string& source) {
         }
     }
     if (is_sample(source)) return decode_image(resources().at(source), source);
-    return read_image(source);
+    return read_image(source, allocate);
 }
 
 std::vector<std::string> image_endings() {

@@ -19,7 +19,7 @@ void anchor_sources(Pipeline& pipeline, const std::filesystem::path& folder);
 
 /// `source` is a file that read_image takes, a sample such as ":/samples/coffee.png", or
 /// "noise:WxH[:gray|rgb|rgba[:u8|u16|f32[:SEED]]]". Throws Error, naming the source and the cause.
-ImageFile load_source(const std::string& source);
+ImageFile load_source(const std::string& source, const ImageAllocator& allocate = {});
 
 /// The endings of image files, such as ".png". BMP is among them, though it takes app/pictures to read and write it.
 std::vector<std::string> image_endings();

@@ -66,7 +66,7 @@ void stretch_channel(const Image& image, int channel, int bits) {
     }
 }
 
-Image decode_bmp(const std::string& file) {
+Image decode_bmp(const std::string& file, const ImageAllocator& allocate) {
     QByteArray bytes = QByteArray::fromRawData(file.data(), std::ssize(file));
     QBuffer buffer(&bytes);
     QImageReader reader(&buffer, "bmp");
@@ -85,7 +85,8 @@ Image decode_bmp(const std::string& file) {
         picture.convertTo(picture.depth() <= 8 && picture.allGray() ? QImage::Format_Grayscale8
                                                                     : QImage::Format_RGB888);
     }
-    Image image({picture.width(), picture.height(), picture.depth() / 8, PixelType::u8});
+    const Format format{picture.width(), picture.height(), picture.depth() / 8, PixelType::u8};
+    Image image = allocate ? allocate(format) : Image(format);
     for (int y = 0; y < picture.height(); ++y) {
         std::memcpy(image.row(y), picture.constScanLine(y), image.format().row_bytes());
     }
@@ -100,7 +101,7 @@ QByteArray encode_bmp(const Image& image, std::vector<std::string>& notes) {
     const Image fitted = fit_image(image, {"BMP", PixelType::u8, false, longest_side}, notes);
     const Format& format = fitted.format();
     const QImage picture(fitted.row<const uchar>(0), format.width, format.height,
-                         static_cast<qsizetype>(format.pitch()),
+                         static_cast<qsizetype>(fitted.pitch()),
                          format.channels == 1 ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
     QBuffer buffer;
     if (!picture.save(&buffer, "bmp")) throw Error("BMP encoding failed");
@@ -109,20 +110,20 @@ QByteArray encode_bmp(const Image& image, std::vector<std::string>& notes) {
 
 }  // namespace
 
-ImageFile load_image(const std::string& source) {
-    if (!is_bmp(source)) return library::load_source(source);
+ImageFile load_image(const std::string& source, const ImageAllocator& allocate) {
+    if (!is_bmp(source)) return library::load_source(source, allocate);
     const std::string bytes = read_file(source, max_bmp_bytes);
     try {
-        return {.image = decode_bmp(bytes)};
+        return {.image = decode_bmp(bytes, allocate)};
     } catch (const Error& error) {
         throw Error(fmt::format("cannot read '{}': {}", source, error.what()));
     }
 }
 
 std::vector<std::string> save_image(const std::filesystem::path& path, const Image& image,
-                                    const ImageMetadata& metadata) {
+                                    const ImageMetadata& metadata, const SaveOptions& options) {
     library::check_image_ending(path);
-    if (lower_case(path.extension().string()) != ".bmp") return write_image(path, image, metadata);
+    if (lower_case(path.extension().string()) != ".bmp") return write_image(path, image, metadata, options);
     std::vector<std::string> notes;
     QByteArray bytes;
     try {
@@ -134,8 +135,8 @@ std::vector<std::string> save_image(const std::filesystem::path& path, const Ima
     return notes;
 }
 
-BatchTools batch_tools(bool choose_transfer) {
-    BatchTools tools = library::standard_batch_tools(choose_transfer);
+BatchTools batch_tools() {
+    BatchTools tools = library::standard_batch_tools();
     tools.load = load_image;
     tools.save = save_image;
     return tools;

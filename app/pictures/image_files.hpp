@@ -7,13 +7,13 @@
 namespace pixelbench::app {
 
 /// As library::load_source.
-ImageFile load_image(const std::string& source);
+ImageFile load_image(const std::string& source, const ImageAllocator& allocate = {});
 
 /// As write_image.
 std::vector<std::string> save_image(const std::filesystem::path& path, const Image& image,
-                                    const ImageMetadata& metadata = {});
+                                    const ImageMetadata& metadata = {}, const SaveOptions& options = {});
 
 /// Those of the library, with these two.
-BatchTools batch_tools(bool choose_transfer = true);
+BatchTools batch_tools();
 
 }  // namespace pixelbench::app

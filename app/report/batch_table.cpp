@@ -28,13 +28,18 @@ std::string outcome_of(const BatchSummary& summary) {
 Table batch_table(const BatchSummary& summary) {
     Table table{.title = outcome_of(summary)};
     if (summary.done == 0) return table;
-    const BatchJobTimes& pipeline = summary.pipeline;
-    const std::string on = pipeline.devices.empty() ? "" : fmt::format(" on {}", fmt::join(pipeline.devices, ", "));
+    const ExecutorTimes& pipeline = summary.pipeline;
+    std::string on;
+    std::string shares;
+    for (const auto& [id, files] : pipeline.devices) {
+        on += (on.empty() ? " on " : ", ") + id;
+        shares += fmt::format("{}{} on {}", shares.empty() ? "Files computed: " : ", ", files, id);
+    }
     std::vector<std::pair<std::string, double>> stages{{"read and decode", summary.decode_ms},
                                                        {"plan, compile and allocate", pipeline.setup_ms},
                                                        {"compute" + on, pipeline.compute_ms},
                                                        {"encode and write", summary.encode_ms}};
-    if (pipeline.devices.size() > pipeline.devices.count("cpu")) {
+    if (pipeline.devices.size() > pipeline.devices.count(host_device)) {
         stages.insert(stages.begin() + 2, {"stage and transfer", pipeline.transfer_ms});
     }
     const auto files = static_cast<double>(summary.done + summary.failures.size());
@@ -46,6 +51,7 @@ Table batch_table(const BatchSummary& summary) {
                               fmt::format("{:.0f}%", 100 * ms / total_ms)});
     }
     table.notes = {"Stages overlap across files, so their sum can exceed the elapsed time."};
+    if (pipeline.devices.size() > 1) table.notes.insert(table.notes.begin(), shares + '.');
     return table;
 }
 

@@ -35,7 +35,7 @@ std::string options_text(const BenchOptions& options, const BenchOptions& usual)
     if (!options.devices.empty()) text += fmt::format(" --device {}", fmt::join(options.devices, ","));
     add("--schedule", list_of(options.schedules), list_of(usual.schedules));
     if (!options.auto_transfer || options.transfers != usual.transfers) {
-        const bool auto_picks = options.auto_transfer && std::ranges::count(options.devices, "auto") > 0;
+        const bool auto_picks = options.auto_transfer && std::ranges::count(options.devices, auto_device) > 0;
         text += " --transfer " + list_of(options.transfers) + (auto_picks ? ",auto" : "");
     }
     add("--streams", options.streams, usual.streams);

@@ -96,11 +96,11 @@ Table sweep_table(const Result& result) {
         .notes = {"“Pays after” counts the images that repay the device's start-up, staging included."},
         .warnings = result.sweep->warnings};
     for (const SweepPoint& point : result.sweep->points) {
-        const Run* cpu = fastest_on(point.runs, "cpu");
+        const Run* cpu = fastest_on(point.runs, host_device);
         for (const Run* run : fastest_by_device(point.runs)) {
             const bool rivals = cpu != nullptr && run != cpu && run->total_ms.median > 0;
             std::string payback = nothing;
-            if (rivals && run->device != "auto") {
+            if (rivals && run->device != auto_device) {
                 const std::optional<double> images = payback_images(result, *run, *cpu, true);
                 payback = images ? fmt::format("{:.0f}", *images) : "never";
             }

@@ -22,6 +22,7 @@
 #include "app/library/batch_files.hpp"
 #include "app/pictures/image_files.hpp"
 #include "app/report/batch_table.hpp"
+#include "app/window/device_shares.hpp"
 #include "app/window/editor/workbench.hpp"
 #include "app/window/style/widgets.hpp"
 #include "core/log.hpp"
@@ -34,6 +35,7 @@ constexpr int bar_steps = 1000;
 /// The canvas's pipeline as it stands, with no items yet. Throws UsageError.
 Batch batch_of(Workbench& workbench, const std::string& input_node) {
     Batch batch{workbench.document().pipeline(), workbench.document().configuration(), input_node};
+    batch.configuration.auto_transfer = batch.configuration.device == auto_device;
     check(batch.pipeline, workbench.catalogue());
     for (const Node& node : batch.pipeline.nodes) {
         if (!workbench.untrusted_code(node).empty()) throw NodeError(node.id, "its code is not allowed yet");
@@ -78,6 +80,7 @@ public:
         add_outcome();
         add_buttons();
         connect(&workbench.document(), &Document::changed, this, &BatchDialog::follow);
+        connect(&workbench, &Workbench::devices_changed, this, &BatchDialog::follow);
         connect(&workbench.worker(), &Worker::jobs_changed, this, &BatchDialog::show_progress);
         follow();
         resize(680, 400);
@@ -173,6 +176,8 @@ private:
         for (const std::string& ending : library::image_endings()) endings.emplaceBack(to_qt(ending), to_qt(ending));
         set_choices(format_, endings, settings.value("batch/format", ""));
         form_->addRow("Format", format_);
+        devices_ = new DeviceShares;
+        form_->addRow("Share among", devices_);
         skip_ = new QCheckBox("S&kip files whose outputs exist");
         // Overwriting is chosen anew each time.
         skip_->setChecked(true);
@@ -222,6 +227,8 @@ private:
         }
         set_choices(node_, nodes, node_->currentData());
         form_->setRowVisible(node_, nodes.size() > 1);
+        devices_->offer(workbench_->machine().devices, workbench_->document().device());
+        form_->setRowVisible(devices_, workbench_->machine().devices.size() > 1);
         fields_->setEnabled(job_ == 0);
         start_->setEnabled(job_ == 0 && inputs_->count() > 0 && !folder_->text().isEmpty());
         close_->setText(job_ == 0 ? "Close" : "Cancel");
@@ -286,7 +293,9 @@ private:
         settings.setValue("batch/folder", folder_->text());
         settings.setValue("batch/format", format_->currentData());
         try {
-            const Batch batch = batch_of(*workbench_, node_->currentData().toString().toStdString());
+            Batch batch = batch_of(*workbench_, node_->currentData().toString().toStdString());
+            batch.devices = devices_->chosen();
+            if (!batch.devices.empty()) batch.configuration.auto_transfer = false;
             submit(batch, files_for(batch.pipeline), skip_->isChecked());
         } catch (const Error& error) {
             conclude(to_qt(error.what()), "error");
@@ -337,6 +346,7 @@ private:
     QComboBox* node_ = nullptr;
     QLineEdit* folder_ = nullptr;
     QComboBox* format_ = nullptr;
+    DeviceShares* devices_ = nullptr;
     QCheckBox* skip_ = nullptr;
     QProgressBar* bar_ = nullptr;
     QLabel* status_ = nullptr;

@@ -35,10 +35,10 @@ public:
         std::vector<std::string> ids(machine.devices.size());
         std::ranges::transform(machine.devices, ids.begin(), &DeviceInfo::id);
         if (options.devices.empty()) options.devices = ids;
-        ids.emplace_back("auto");
+        ids.emplace_back(auto_device);
         const Result named{.machine = machine};
         add_set("Devices", ids, options.devices, 1, [&](const std::string& id) {
-            return id == "auto" ? "auto" : to_qt(id) + " · " + device_name(named, id);
+            return id == auto_device ? "auto" : to_qt(id) + " · " + device_name(named, id);
         });
         const auto name = [](auto value) { return to_qt(name_of(value)); };
         add_set("Schedules", std::vector(all_schedules.begin(), all_schedules.end()), options.schedules, 3, name);
@@ -184,7 +184,7 @@ void BenchSettings::include(const Advice& settings, const Machine& machine) {
     add(options.schedules, settings.schedule);
     add(options.transfers, settings.transfer);
     // An empty list stands for every device, but not for `auto`.
-    if (options.devices.empty() && settings.device == "auto") {
+    if (options.devices.empty() && settings.device == auto_device) {
         for (const DeviceInfo& device : machine.devices) options.devices.push_back(device.id);
     }
     if (!options.devices.empty()) add(options.devices, settings.device);

@@ -35,7 +35,7 @@ RunSettings::RunSettings(Workbench& workbench) {
         const Configuration now = document.configuration();
         set_choices(device, device_choices(workbench.machine(), now.device), to_qt(now.device));
         set_choices(schedule, choices_of(all_schedules), static_cast<int>(now.schedule));
-        const bool picks = now.device == "auto";
+        const bool picks = now.device == auto_device;
         set_choices(transfer, picks ? Choices{{"auto", -1}} : choices_of(all_transfers),
                     static_cast<int>(now.transfer));
         transfer->setEnabled(!picks);

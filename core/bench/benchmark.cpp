@@ -20,7 +20,7 @@ namespace pixelbench {
 namespace {
 
 std::string label(const Configuration& configuration) {
-    if (configuration.device == "cpu") return fmt::format("cpu, {}", name_of(configuration.schedule));
+    if (configuration.device == host_device) return fmt::format("cpu, {}", name_of(configuration.schedule));
     return fmt::format("{}, {}, {}", configuration.device, name_of(configuration.schedule),
                        name_of(configuration.transfer));
 }
@@ -31,11 +31,11 @@ std::vector<Configuration> list_configurations(Engine& engine, const Pipeline& p
         for (const DeviceInfo& info : engine.devices.infos()) devices.push_back(info.id);
     }
     for (const std::string& name : options.devices) {
-        const std::string id = name == "auto" ? name : engine.devices.at(name).info().id;
+        const std::string id = name == auto_device ? name : engine.devices.at(name).info().id;
         if (std::ranges::find(devices, id) == devices.end()) devices.push_back(id);
     }
     // Last, or the kernels that it compiles while it chooses would be missing from the others' cold starts.
-    if (std::erase(devices, "auto") > 0) devices.emplace_back("auto");
+    if (std::erase(devices, auto_device) > 0) devices.emplace_back(auto_device);
     const bool placed_on_gpu = std::ranges::any_of(pipeline.nodes, [&](const Node& node) {
         return node.device.starts_with("cuda") || node.device.starts_with("opencl") || code_of(node, engine.catalogue);
     });
@@ -45,8 +45,8 @@ std::vector<Configuration> list_configurations(Engine& engine, const Pipeline& p
             for (const Transfer transfer : options.transfers) {
                 configurations.push_back({device, schedule, transfer, options.streams, options.pool});
                 // With no GPU involved, the transfer modes are all the same.
-                if (device == "cpu" && !placed_on_gpu) break;
-                if (device == "auto" && options.auto_transfer) break;
+                if (device == host_device && !placed_on_gpu) break;
+                if (device == auto_device && options.auto_transfer) break;
             }
         }
     }
@@ -71,7 +71,7 @@ public:
     }
 
     Result measure() && {
-        engine_.devices.at("cpu").disturbances();
+        engine_.devices.host().probes().disturbances();
         for (const Configuration& configuration : configurations_) admit(configuration);
         sample_together();
         if (result_.runs.empty() && !result_.unsupported.empty()) throw Error(result_.unsupported.front().reason);
@@ -94,7 +94,7 @@ private:
         std::map<const Device*, std::size_t> bytes;
         for (const Trial& trial : trials_) {
             const Slots& slots = trial.job().script().slots;
-            bytes[&engine_.devices.at("cpu")] += slots.host_bytes();
+            bytes[&engine_.devices.host()] += slots.host_bytes();
             for (const Device* device : trial.job().devices()) bytes[device] += slots.device_bytes(*device);
         }
         return std::ranges::any_of(bytes,
@@ -166,7 +166,7 @@ private:
                 if (trial.completion() >= 1) continue;
                 report("measuring");
                 trial.sample(progress_);
-                for (const std::string& load : engine_.devices.at("cpu").disturbances()) trial.warn(load);
+                for (const std::string& load : engine_.devices.host().probes().disturbances()) trial.warn(load);
                 more = true;
             }
         }
@@ -190,7 +190,7 @@ private:
             report("measuring the ceilings of " + device->info().id);
             device->trim();
             Ceilings& ceilings = result_.ceilings.emplace_back(measure_rates(*device));
-            if (device->queues() == nullptr) continue;
+            if (device->on_host()) continue;
             for (const Transfer transfer : copied) {
                 ceilings.transfers.push_back(time_transfer(*device, transfer, ceiling_bytes(*device) / 2));
             }

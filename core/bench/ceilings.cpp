@@ -17,10 +17,10 @@ double length_ms(Queues& queues, int span) {
 }
 
 double time_once(Device& device, const Work& work, bool pausable) {
-    Queues* queues = device.queues();
+    const std::shared_ptr<Queues> queues = device.take_queues();
     if (queues == nullptr) {
         const Stopwatch watch;
-        work(0);
+        work({});
         return watch.elapsed_ms();
     }
     queues->start_clock();
@@ -34,7 +34,7 @@ double median_time(Device& device, const Work& work, int repeats, bool cold, boo
     time_once(device, work, pausable);
     std::vector<double> samples;
     for (int i = 0; i < repeats; ++i) {
-        if (cold) device.flush_caches();
+        if (cold) device.probes().flush_caches();
         samples.push_back(time_once(device, work, pausable));
     }
     return quantile(samples, 0.5);
@@ -43,18 +43,19 @@ double median_time(Device& device, const Work& work, int repeats, bool cold, boo
 /// Shared memory has no copies of its own. This is the host's time for handing it over, a kernel that reads or writes
 /// it, and for a download, taking it back.
 double time_shared(Device& device, const Buffer& shared, const Buffer& own, Phase phase, int repeats) {
-    Queues& queues = *device.queues();
+    const std::shared_ptr<Queues> held = device.take_queues();
+    Queues& queues = *held;
     const Memory& memory = *shared.memory;
     const bool uploading = phase == Phase::upload;
-    const Work copy =
-        uploading ? device.prepare_copy(shared, own, memory.bytes) : device.prepare_copy(own, shared, memory.bytes);
+    const Work copy = uploading ? device.probes().prepare_copy(shared, own, memory.bytes)
+                                : device.probes().prepare_copy(own, shared, memory.bytes);
     std::vector<double> samples;
     for (int i = 0; i < repeats; ++i) {
         queues.reclaim(memory, true);
         if (uploading) std::memset(memory.host, i + 1, memory.bytes);
         const Stopwatch watch;
         queues.share(memory);
-        copy(0);
+        copy({&queues});
         queues.finish();
         if (!uploading) queues.reclaim(memory, false);
         samples.push_back(watch.elapsed_ms());
@@ -64,16 +65,17 @@ double time_shared(Device& device, const Buffer& shared, const Buffer& own, Phas
 
 /// An upload and a download at the same time.
 TransferCeiling time_both_ways(Device& device, const Copy& up, int repeats) {
-    Queues& queues = *device.queues();
+    const std::shared_ptr<Queues> held = device.take_queues();
+    Queues& queues = *held;
     const auto host = device.allocate(MemoryKind::pinned, up.bytes);
     const auto memory = device.allocate(MemoryKind::device, up.bytes);
     std::vector<double> uploads;
     std::vector<double> downloads;
     for (int i = 0; i < repeats; ++i) {
         queues.start_clock();
-        const int first = queues.enqueue_timed(0, [&](int queue) { queues.upload(queue, up); });
+        const int first = queues.enqueue_timed(0, [&](Queue queue) { queue.set->upload(queue.number, up); });
         const int second = queues.enqueue_timed(
-            1, [&](int queue) { queues.download(queue, {host.get(), 0, memory.get(), 0, up.bytes}); });
+            1, [&](Queue queue) { queue.set->download(queue.number, {host.get(), 0, memory.get(), 0, up.bytes}); });
         queues.finish();
         uploads.push_back(length_ms(queues, first));
         downloads.push_back(length_ms(queues, second));
@@ -88,7 +90,6 @@ double time_work(Device& device, const Work& work, int repeats, bool cold) {
 }
 
 double time_copy(Device& device, std::size_t bytes) {
-    Queues* queues = device.queues();
     const MemoryKind kind = device.working_memory();
     const Buffer from{device.allocate(kind, bytes)};
     const Buffer to{device.allocate(kind, bytes)};
@@ -97,10 +98,10 @@ double time_copy(Device& device, std::size_t bytes) {
     const Memory pattern{noise.format().bytes(), noise.data()};
     for (std::size_t offset = 0; offset < bytes; offset += pattern.bytes) {
         const std::size_t count = std::min(pattern.bytes, bytes - offset);
-        if (queues != nullptr) queues->upload(0, {&pattern, 0, from.memory.get(), offset, count, true});
-        if (queues == nullptr) std::memcpy(from.memory->host + offset, pattern.host, count);
+        if (!device.on_host()) device.take_queues()->upload(0, {&pattern, 0, from.memory.get(), offset, count, true});
+        if (device.on_host()) std::memcpy(from.memory->host + offset, pattern.host, count);
     }
-    return time_work(device, device.prepare_copy(from, to, bytes), device.info().is_gpu ? 21 : 5, true);
+    return time_work(device, device.probes().prepare_copy(from, to, bytes), device.info().is_gpu ? 21 : 5, true);
 }
 
 TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t bytes) {
@@ -112,11 +113,10 @@ TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t byt
         return {transfer, bytes, time_shared(device, host, memory, Phase::upload, repeats),
                 time_shared(device, host, memory, Phase::download, repeats)};
     }
-    Queues& queues = *device.queues();
     const Copy copy{host.memory.get(), 0, memory.memory.get(), 0, bytes, transfer == Transfer::pageable};
     if (transfer == Transfer::streams) return time_both_ways(device, copy, repeats);
-    const Work upload = [&](int queue) { queues.upload(queue, copy); };
-    const Work download = [&](int queue) { queues.download(queue, copy); };
+    const Work upload = [&](Queue queue) { queue.set->upload(queue.number, copy); };
+    const Work download = [&](Queue queue) { queue.set->download(queue.number, copy); };
     const bool pausable = kind == MemoryKind::pinned;
     return {transfer, bytes, median_time(device, upload, repeats, false, pausable),
             median_time(device, download, repeats, false, pausable)};
@@ -131,7 +131,7 @@ Ceilings measure_rates(Device& device) {
     device.open();
     const std::size_t bytes = ceiling_bytes(device);
     double flops = 0;
-    const Work arithmetic = device.prepare_arithmetic(flops);
+    const Work arithmetic = device.probes().prepare_arithmetic(flops);
     return {device.info().id, 2 * static_cast<double>(bytes) / time_copy(device, bytes) / 1e6,
             flops / time_work(device, arithmetic, 5, false) / 1e6};
 }

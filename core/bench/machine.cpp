@@ -1,11 +1,11 @@
 #include "core/bench/machine.hpp"
 
 #include <fmt/chrono.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 
 #include "core/device/device.hpp"
+#include "core/platform/system.hpp"
 #include "core/version.hpp"
 
 namespace pixelbench {
@@ -21,13 +21,11 @@ std::vector<Device*> select_devices(DeviceList& devices, const std::vector<std::
 }
 
 Machine describe_machine(DeviceList& devices, const std::vector<Device*>& used) {
-    utsname system{};
-    uname(&system);
     Machine machine{std::string(program_version()),
-                    fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+                    system_name(),
                     fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
                     cpu_threads(),
-                    {devices.at("cpu").info()}};
+                    {devices.host().info()}};
     for (const Device* device : used) {
         if (std::ranges::find(machine.devices, device->info()) == machine.devices.end())
             machine.devices.push_back(device->info());

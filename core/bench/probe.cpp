@@ -15,7 +15,7 @@ double round_trip_ms(Queues& queues, const Work& work) {
     std::vector<double> samples;
     for (int i = 0; i < 101; ++i) {
         const Stopwatch watch;
-        work(0);
+        work({&queues});
         queues.finish();
         samples.push_back(watch.elapsed_ms());
     }
@@ -23,14 +23,15 @@ double round_trip_ms(Queues& queues, const Work& work) {
 }
 
 void measure_latencies(Device& device, Ceilings& ceilings) {
-    Queues& queues = *device.queues();
+    const std::shared_ptr<Queues> held = device.take_queues();
+    Queues& queues = *held;
     constexpr std::size_t bytes = 16;
     const auto host = device.allocate(MemoryKind::pinned, bytes);
     const Buffer from{device.allocate(MemoryKind::device, bytes)};
     const Buffer to{device.allocate(MemoryKind::device, bytes)};
-    ceilings.latency_ms =
-        round_trip_ms(queues, [&](int queue) { queues.upload(queue, {host.get(), 0, from.memory.get(), 0, bytes}); });
-    ceilings.launch_ms = round_trip_ms(queues, device.prepare_copy(from, to, bytes));
+    ceilings.latency_ms = round_trip_ms(
+        queues, [&](Queue queue) { queues.upload(queue.number, {host.get(), 0, from.memory.get(), 0, bytes}); });
+    ceilings.launch_ms = round_trip_ms(queues, device.probes().prepare_copy(from, to, bytes));
 }
 
 std::optional<AllocationCost> measure_allocation(Device& device) {
@@ -72,7 +73,7 @@ Result probe(Engine& engine, const std::vector<std::string>& devices, const Prog
         report(0.2, "memory and arithmetic");
         Ceilings ceilings = measure_rates(*device);
         ceilings.allocation = allocation;
-        if (device->queues() != nullptr) {
+        if (!device->on_host()) {
             measure_latencies(*device, ceilings);
             for (const Transfer transfer : device->info().transfers) {
                 report(0.4 + 0.1 * static_cast<int>(transfer), std::string(name_of(transfer)) + " transfers");

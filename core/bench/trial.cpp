@@ -89,7 +89,7 @@ void Trial::sample(const Progress& progress, int count) {
     spent_ms_ += watch.elapsed_ms();
     steady_ = samples_.count() >= fewest_steady_samples && samples_.steady();
     for (Device* device : job_->devices()) {
-        for (const std::string& disturbance : device->disturbances()) warn(disturbance);
+        for (const std::string& disturbance : device->probes().disturbances()) warn(disturbance);
     }
 }
 

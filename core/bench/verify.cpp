@@ -31,14 +31,14 @@ double value_range(const Image& image) {
 
 /// Each once, the CPU first.
 std::vector<std::string> devices_to_verify(DeviceList& list, const std::vector<std::string>& names) {
-    std::vector<std::string> ids{"cpu"};
+    std::vector<std::string> ids{host_device};
     const auto add = [&](const Device& device) {
         if (std::ranges::count(ids, device.info().id) == 0) ids.push_back(device.info().id);
     };
     for (const std::string& name : names) {
-        if (name != "auto") add(list.at(name));
+        if (name != auto_device) add(list.at(name));
     }
-    const bool every = names.empty() || std::ranges::count(names, "auto") > 0;
+    const bool every = names.empty() || std::ranges::count(names, auto_device) > 0;
     if (every) {
         for (const Device* device : list.all()) add(*device);
     }

@@ -13,8 +13,16 @@
 
 namespace pixelbench {
 
-/// A prepared command. On a GPU, calling it puts it on the numbered queue; on the CPU, it does the work.
-using Work = std::function<void(int queue)>;
+class Queues;
+
+/// One of the queues of an item in flight. The host has none.
+struct Queue {
+    Queues* set = nullptr;
+    int number = 0;
+};
+
+/// A prepared command. On a GPU, calling it puts it on the queue; on the CPU, it does the work.
+using Work = std::function<void(Queue)>;
 
 /// In the kernel: int, float, int64, or a GLOBAL pointer.
 using KernelArgument = std::variant<int, float, std::int64_t, const Buffer*>;

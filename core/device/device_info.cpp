@@ -21,7 +21,7 @@ Transfer parse_transfer(std::string_view name) {
 }
 
 void check_device_name(std::string_view name) {
-    if (name == "cpu" || name == "auto") return;
+    if (name == host_device || name == auto_device) return;
     const std::size_t colon = name.find(':');
     const std::string_view backend = name.substr(0, colon);
     const std::string_view number = colon == std::string_view::npos ? "0" : name.substr(colon + 1);

@@ -21,6 +21,11 @@ Transfer parse_transfer(std::string_view name);
 /// Throws UsageError unless `name` is cpu, auto, cuda[:N] or opencl[:N]. Whether it is present is another matter.
 void check_device_name(std::string_view name);
 
+/// The device that computes in the host's memory. Results know devices only by their ids.
+inline constexpr const char* host_device = "cpu";
+/// Stands for whichever devices are fastest.
+inline constexpr const char* auto_device = "auto";
+
 struct DeviceInfo {
     /// "cpu", "cuda:0", "opencl:1".
     std::string id;

@@ -9,11 +9,12 @@
 namespace pixelbench {
 
 DeviceList::DeviceList(std::vector<Backend> backends) {
-    entries_.push_back({{"cpu", [] { return std::vector{make_cpu_device()}; }}});
+    entries_.push_back({{host_device, [] { return std::vector{make_cpu_device()}; }}});
     for (Backend& backend : backends) entries_.push_back({std::move(backend)});
 }
 
 DeviceList::Entry& DeviceList::discovered(Entry& entry) {
+    const std::scoped_lock lock(*discovery_);
     if (entry.discovered) return entry;
     entry.discovered = true;
     const Stopwatch watch;
@@ -40,6 +41,10 @@ Device& DeviceList::at(std::string_view name) {
         throw Error(fmt::format("device '{}' is not available: {}", name, present.empty() ? entry.failure : present));
     }
     throw Error(fmt::format("device '{}' is not available: there is no such back end", name));
+}
+
+Device& DeviceList::host() {
+    return *discovered(entries_.front()).devices.front();
 }
 
 std::vector<Device*> DeviceList::all() {

@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/device/cpu/parallel.hpp"
 #include "core/device/device_info.hpp"
 
 namespace pixelbench {
@@ -19,13 +21,15 @@ struct Backend {
 };
 
 /// The CPU and the devices of some back ends. A back end's driver is loaded only when it is first asked about,
-/// which can take a second. One thread at a time may use the list and its devices.
+/// which can take a second. Any thread may use the list.
 class DeviceList {
 public:
     explicit DeviceList(std::vector<Backend> backends = {});
 
     /// By id; "cuda" means "cuda:0". Throws UsageError for a malformed name and Error, with why, for an absent device.
     Device& at(std::string_view name);
+    /// The CPU.
+    Device& host();
     /// The CPU first.
     std::vector<Device*> all();
     std::vector<DeviceInfo> infos();
@@ -39,13 +43,10 @@ private:
         std::string failure;
     };
 
-    static Entry& discovered(Entry& entry);
+    Entry& discovered(Entry& entry);
 
     std::vector<Entry> entries_;
+    std::unique_ptr<std::mutex> discovery_ = std::make_unique<std::mutex>();
 };
-
-/// Limits the threads of all CPU work in this process, libraries included; 0 means every core.
-void limit_cpu_threads(int threads);
-int cpu_threads();
 
 }  // namespace pixelbench

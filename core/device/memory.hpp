@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/image/format.hpp"
+#include "core/image/region.hpp"
 
 namespace pixelbench {
+
+class Device;
 
 enum class MemoryKind {
     /// Ordinary host memory; the CPU device's only kind.
@@ -25,6 +27,11 @@ constexpr bool is_shared(MemoryKind kind) {
     return kind == MemoryKind::mapped || kind == MemoryKind::unified;
 }
 
+/// Whether it counts against a device's own memory, and so against `--memory-limit`.
+constexpr bool takes_device_memory(MemoryKind kind) {
+    return kind == MemoryKind::device || kind == MemoryKind::unified;
+}
+
 /// One allocation. The shared_ptr that holds it releases it.
 struct Memory {
     std::size_t bytes = 0;
@@ -33,6 +40,8 @@ struct Memory {
     /// The back end's own name for it: a CUdeviceptr or a cl_mem.
     std::uintptr_t handle = 0;
     MemoryKind kind = MemoryKind::pageable;
+    /// Null for memory that no device allocated.
+    const Device* owner = nullptr;
 };
 
 /// A place for memory. Commands refer to the place, so that the memory in it can change from run to run.
@@ -40,26 +49,29 @@ struct Buffer {
     std::shared_ptr<Memory> memory;
 };
 
-struct RowRange {
-    int begin = 0;
-    int end = 0;
-
-    [[nodiscard]] int count() const { return end - begin; }
-};
-
-/// Some rows of an image of `format`, held from the start of a buffer on.
+/// A region of a value of `format`, held from the start of a buffer on.
 struct View {
+    View() = default;
+    View(const Buffer* in, const Format& of) : View(in, of, Region::whole(of)) {}
+    View(const Buffer* in, const Format& of, const Region& region)
+        : buffer(in), format(of), held(region), pitch(of.with_size(region.columns.count(), 1).pitch()) {}
+
     const Buffer* buffer = nullptr;
     Format format;
-    RowRange rows;
+    Region held;
+    /// Bytes from row to row. Rows are padded like those of an image of the region's width.
+    std::size_t pitch = 0;
 
-    /// Where row `y` of the image starts in the buffer.
-    [[nodiscard]] std::size_t offset(int y) const { return format.pitch() * (y - rows.begin); }
-
-    /// For memory that the host can reach.
+    [[nodiscard]] std::size_t bytes() const { return pitch * held.rows.count(); }
+    /// Where a pixel of the value lies in the buffer, or would if the buffer reached that far.
+    [[nodiscard]] std::ptrdiff_t offset(int x, int y) const {
+        return static_cast<std::ptrdiff_t>(pitch) * (y - held.rows.begin) +
+               std::ptrdiff_t{x - held.columns.begin} * format.pixel_bytes();
+    }
+    /// For whole rows in memory that the host can reach.
     template <class Sample = std::byte>
     [[nodiscard]] Sample* row(int y) const {
-        return reinterpret_cast<Sample*>(buffer->memory->host + offset(y));
+        return reinterpret_cast<Sample*>(buffer->memory->host + pitch * (y - held.rows.begin));
     }
 };
 

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/graph/stage.hpp"
 
 namespace pixelbench {
 
-/// Point and window stages of one image size that run as one GPU kernel or one sweep of the CPU; or one whole stage.
+/// Stages with bodies, which run as one GPU kernel or one sweep of the CPU; or one stage that records its commands.
 /// Its values are numbered: the inputs, then each stage's output. Stage::inputs hold these numbers, and the last
 /// stage's output is the pass's.
 struct Pass {
@@ -21,10 +22,24 @@ struct Pass {
         return value < input_count() ? inputs[value] : stage(value).output;
     }
     [[nodiscard]] const Format& output() const { return stages.back().output; }
-    [[nodiscard]] bool is_whole() const { return stages.front().shape == Shape::whole; }
-    /// Bytes of one pixel of each input and of the output.
+    [[nodiscard]] bool is_recorded() const { return !stages.front().has_body(); }
+    [[nodiscard]] bool is(int value, Shape shape) const {
+        return value >= input_count() && stage(value).shape == shape;
+    }
+    [[nodiscard]] bool has(Shape shape) const {
+        return std::ranges::find(stages, shape, &Stage::shape) != stages.end();
+    }
+    /// A stage's inputs without its numbers and its table.
+    [[nodiscard]] std::span<const int> images_of(const Stage& reader) const;
+    /// Bytes of one pixel of each input image and of the output.
     [[nodiscard]] int pixel_bytes() const;
 };
+
+/// The stages that give `values`, which are in order, as a pass of their own. `inputs` gets the values that it reads.
+Pass part_of(const Pass& pass, const std::vector<int>& values, std::vector<int>& inputs);
+
+/// For each value, what a region of the output needs of it. It does not hold for windows that wrap.
+std::vector<Region> regions_needed(const Pass& pass, const Region& output);
 
 /// Pixels to either side.
 struct Halo {
@@ -47,8 +62,12 @@ std::vector<Rim> rims(const Pass& pass);
 /// Whether its windows wrap. Such a pass reads its inputs as endlessly repeated and applies no border after that.
 bool is_periodic(const Pass& pass);
 
-/// A value has one rim, so the windows that read it must agree on the border; and all windows wrap or none does.
+/// A value has one rim, so the windows that read it must agree on the border; and all windows wrap or none does,
+/// which they cannot beside a remap.
 bool borders_agree(const Pass& pass);
+
+/// The positions in [0, size) that `border` shows within `range`; at least one, even if all is the constant.
+Range resolve_border(Range range, int size, Border border);
 
 /// The position in [0, size) that `border` shows at `position`, or -1 for the constant.
 int resolve_border(int position, int size, Border border);

@@ -1,10 +1,18 @@
 #include "core/device/pool.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <list>
 #include <mutex>
 
 namespace pixelbench {
+
+namespace {
+
+/// Above this, rounding up could decide whether a job fits its device.
+constexpr std::size_t most_rounded = 64 << 20;
+
+}  // namespace
 
 struct Pool::Shelf {
     void put(std::shared_ptr<Memory> entry) {
@@ -26,11 +34,22 @@ struct Pool::Shelf {
 
 Pool::Pool() : shelf_(std::make_shared<Shelf>()) {}
 
-std::shared_ptr<Memory> Pool::take(MemoryKind kind, std::size_t bytes) {
+std::size_t Pool::bucket_for(std::size_t bytes) {
+    return bytes > most_rounded ? bytes : round_up(bytes, std::max<std::size_t>(std::bit_floor(bytes) / 8, 4096));
+}
+
+std::size_t Pool::largest_for(std::size_t bytes) {
+    return bytes > most_rounded ? bytes + bytes / 4 : 2 * bucket_for(bytes);
+}
+
+std::shared_ptr<Memory> Pool::take(MemoryKind kind, std::size_t bytes, std::size_t most) {
     const std::scoped_lock lock(shelf_->mutex);
-    const auto found = std::ranges::find_if(shelf_->idle, [&](const std::shared_ptr<Memory>& entry) {
-        return entry->kind == kind && entry->bytes >= bytes && entry->bytes <= bytes + bytes / 4;
-    });
+    auto found = shelf_->idle.end();
+    for (auto entry = shelf_->idle.begin(); entry != shelf_->idle.end(); ++entry) {
+        if ((*entry)->kind != kind || (*entry)->bytes < bytes || (*entry)->bytes > most) continue;
+        found = entry;
+        most = (*entry)->bytes - 1;
+    }
     if (found == shelf_->idle.end()) return nullptr;
     std::shared_ptr<Memory> memory = std::move(*found);
     shelf_->idle.erase(found);
@@ -44,14 +63,16 @@ std::shared_ptr<Memory> Pool::adopt(std::shared_ptr<Memory> memory, std::size_t 
     return lend(std::move(memory));
 }
 
-void Pool::clear() {
+void Pool::clear(std::optional<MemoryKind> only) {
     const std::scoped_lock lock(shelf_->mutex);
-    shelf_->idle.clear();
-    shelf_->idle_bytes = 0;
+    shelf_->idle.remove_if([&](const std::shared_ptr<Memory>& entry) {
+        if (only && entry->kind != *only) return false;
+        shelf_->idle_bytes -= entry->bytes;
+        return true;
+    });
 }
 
 std::shared_ptr<Memory> Pool::lend(std::shared_ptr<Memory> memory) {
-    // Memory that is shared with a device carries state (who has it, where its pages lie), so it is not reused.
     if (is_shared(memory->kind)) return memory;
     Memory* lent = memory.get();
     return {lent, [memory = std::move(memory), home = std::weak_ptr(shelf_)](Memory*) mutable {

@@ -18,11 +18,16 @@ struct Copy {
     std::size_t device_offset = 0;
     std::size_t bytes = 0;
     bool blocking = false;
+    /// For a rectangle: so many runs of `bytes`, a pitch apart on each side.
+    std::size_t rows = 1;
+    std::size_t host_pitch = 0;
+    std::size_t device_pitch = 0;
 };
 
 enum class Traffic { kernels, uploads, downloads };
 
-/// The numbered in-order queues of a GPU, with its copies and its clock.
+/// Numbered in-order queues of a GPU, with its copies and its clock. One thread at a time may use a set; sets work
+/// side by side.
 class Queues {
 public:
     virtual ~Queues() = default;

@@ -8,29 +8,41 @@
 
 namespace pixelbench {
 
-/// What a whole stage records its commands with. Buffers have no memory yet while it records.
+/// What a stage records its commands with. Buffers have no memory yet while it records.
 class Recorder {
 public:
-    Recorder(Device& on, std::vector<View> from, const View& to) : device(on), inputs(std::move(from)), output(to) {}
+    Recorder(Device& on, std::vector<View> from, const View& to)
+        : device(on), inputs(std::move(from)), output(to), part(Region::whole(to.format)) {}
     virtual ~Recorder() = default;
 
     Device& device;
     std::vector<View> inputs;
     View output;
+    /// What a remap must compute of its output, or the rows of its input that a reduction must add. A remap's tiles
+    /// begin at multiples of `tile_step`. Where a device has too little memory, a stage is recorded part by part.
+    Region part;
+    static constexpr int tile_step = 32;
 
     /// Whether the stage should launch kernels, rather than call functions on the host.
-    [[nodiscard]] bool on_gpu() const { return device.queues() != nullptr; }
+    [[nodiscard]] bool on_gpu() const { return device.runs_kernels(); }
+    /// A reduction clears its output then.
+    [[nodiscard]] bool is_first_part() const { return part.rows.begin == 0; }
 
     /// Memory of the device for the duration of the stage. It holds anything at first.
     virtual const Buffer* scratch(std::size_t bytes) = 0;
-    View scratch(const Format& format) { return {scratch(format.bytes()), format, {0, format.height}}; }
-    virtual const Buffer* constant(const std::vector<float>& numbers) = 0;
+    View scratch(const Format& format) { return {scratch(format.bytes()), format}; }
+    /// Numbers that are the same in every run and every part. They are made once the job is known to fit.
+    virtual const Buffer* constant(std::size_t count, std::function<std::vector<float>()> make) = 0;
+    const Buffer* constant(std::vector<float> numbers) {
+        const std::size_t count = numbers.size();
+        return constant(count, [numbers = std::move(numbers)] { return numbers; });
+    }
 
     virtual void add(Work work) = 0;
     void launch(const Launch& launch) { add(device.prepare(launch)); }
     /// Only when not on_gpu().
     void call(std::function<void()> function) {
-        add([function = std::move(function)](int) { function(); });
+        add([function = std::move(function)](Queue) { function(); });
     }
 
     /// Says in the Result and the log that the stage runs otherwise than asked.

@@ -6,103 +6,22 @@
 #include <chrono>
 #include <cmath>
 #include <condition_variable>
-#include <deque>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "core/execute/job.hpp"
 #include "core/files/codecs.hpp"
+#include "core/names.hpp"
 
 namespace pixelbench {
 namespace {
 
 constexpr auto report_interval = std::chrono::milliseconds(100);
 
-/// An item on its way. One thread at a time holds it.
-struct Parcel {
-    const BatchItem* item = nullptr;
-    /// It was started with no other under way, and none starts until it is decoded.
-    bool alone = false;
-    /// Whether it is past decoding and the pipeline.
-    bool computed = false;
-    ImageFile input;
-    Images results;
-    std::vector<std::string> notes;
-    std::exception_ptr error;
-    /// What its last turn on a codec thread took.
-    double codec_ms = 0;
-};
-using ParcelPointer = std::unique_ptr<Parcel>;
-
-/// Threads that take parcels, do one thing to each, and hand them back.
-class CodecThreads {
-public:
-    CodecThreads(std::size_t count, const std::function<void(Parcel&)>& work) {
-        for (std::size_t index = 0; index < count; ++index) {
-            threads_.emplace_back([this, work](const std::stop_token& stop) { serve(stop, work); });
-        }
-    }
-
-    /// Encoding goes first, since it frees memory.
-    void give(ParcelPointer parcel) {
-        const std::scoped_lock lock(mutex_);
-        waiting_.insert(parcel->computed ? first_to_decode() : waiting_.end(), std::move(parcel));
-        given_.notify_one();
-    }
-
-    /// Null if none has come back within the report interval.
-    ParcelPointer take() {
-        std::unique_lock lock(mutex_);
-        const bool any = returned_.wait_for(lock, report_interval, [this] { return !served_.empty(); });
-        return any ? pop(served_) : nullptr;
-    }
-
-    /// Drops the parcels that no thread has begun, and returns their number.
-    std::size_t drop_waiting() {
-        const std::scoped_lock lock(mutex_);
-        return std::exchange(waiting_, {}).size();
-    }
-
-private:
-    using Queue = std::deque<ParcelPointer>;
-
-    static ParcelPointer pop(Queue& queue) {
-        ParcelPointer parcel = std::move(queue.front());
-        queue.pop_front();
-        return parcel;
-    }
-
-    Queue::iterator first_to_decode() {
-        return std::ranges::find_if(waiting_, [](const ParcelPointer& parcel) { return !parcel->computed; });
-    }
-
-    void serve(const std::stop_token& stop, const std::function<void(Parcel&)>& work) {
-        std::unique_lock lock(mutex_);
-        while (given_.wait(lock, stop, [this] { return !waiting_.empty(); }) && !stop.stop_requested()) {
-            ParcelPointer parcel = pop(waiting_);
-            lock.unlock();
-            const Stopwatch clock;
-            try {
-                work(*parcel);
-            } catch (...) {
-                parcel->error = std::current_exception();
-            }
-            parcel->codec_ms = clock.elapsed_ms();
-            lock.lock();
-            served_.push_back(std::move(parcel));
-            returned_.notify_one();
-        }
-    }
-
-    std::mutex mutex_;
-    std::condition_variable_any given_;
-    std::condition_variable returned_;
-    Queue waiting_;
-    Queue served_;
-    /// Last, so that they end before what they use.
-    std::vector<std::jthread> threads_;
-};
+/// Up to here one thread computes an image about as soon as several would.
+constexpr std::size_t small_image_bytes = 2 << 20;
 
 std::string message_of(const std::exception_ptr& error) {
     try {
@@ -118,196 +37,228 @@ void add_notes(std::vector<std::string>& all, const std::string& file, const std
     for (const std::string& note : notes) all.push_back(fmt::format("{}: {}", file, note));
 }
 
+/// One for each device that shares the batch.
+std::vector<Configuration> configurations_of(Engine& engine, const Batch& batch) {
+    std::vector<Configuration> configurations;
+    for (const std::string& name : batch.devices) {
+        if (name == auto_device)
+            throw UsageError("auto chooses the devices itself, so it cannot share a batch with others");
+        const std::string& id = engine.devices.at(name).info().id;
+        if (std::ranges::count(configurations, id, &Configuration::device) == 0)
+            configurations.emplace_back(batch.configuration).device = id;
+    }
+    return configurations.empty() ? std::vector{batch.configuration} : configurations;
+}
+
 class BatchRun {
 public:
     BatchRun(Engine& engine, const Batch& batch, const BatchTools& tools, const Progress& progress)
         : batch_(batch),
           tools_(tools),
           progress_(progress),
-          threads_(tools.threads > 0 ? tools.threads : cpu_threads()),
-          jobs_(engine, batch.pipeline, batch.configuration, tools.planner),
-          codecs_(std::min(threads_, batch.items.size()),
-                  [this](Parcel& parcel) { parcel.computed ? encode(parcel) : decode(parcel); }) {}
+          configurations_(configurations_of(engine, batch)),
+          threads_(
+              std::min(std::max<std::size_t>(tools.threads > 0 ? tools.threads : cpu_threads(), configurations_.size()),
+                       batch.items.size())),
+          executor_(engine, batch.pipeline, {configurations_, batch.input_node, tools.settle, tools.image_bytes}),
+          under_way_(threads_) {
+        for (const std::string& id : batch.pipeline.ids_of(output_operation))
+            save_options_[id] = save_options_of(*batch.pipeline.find(id), engine.catalogue);
+    }
 
     BatchSummary run() {
         load_fixed_sources();
-        while (true) {
-            if (progress_.stop.stop_requested()) {
-                under_way_ -= codecs_.drop_waiting();
-            } else {
-                start_items();
+        const std::stop_callback forward(progress_.stop, [this] { stop_.request_stop(); });
+        std::vector<std::jthread> threads;
+        try {
+            working_ = threads_;
+            while (threads.size() < threads_) threads.emplace_back([this] { work(); });
+            while (tell_news()) {
             }
-            if (under_way_ == 0) break;
-            if (ParcelPointer parcel = codecs_.take()) advance(std::move(parcel));
-            report();
+        } catch (...) {
+            stop_.request_stop();
+            throw;
         }
+        threads.clear();
+        if (fatal_) std::rethrow_exception(fatal_);
         summary_.skipped = batch_.skipped;
-        summary_.left = batch_.items.size() - ended();
-        summary_.pipeline = jobs_.times();
+        summary_.left = batch_.items.size() - summary_.done - summary_.failures.size();
+        summary_.pipeline = executor_.times();
         summary_.elapsed_ms = clock_.elapsed_ms();
         return summary_;
     }
 
 private:
-    [[nodiscard]] std::size_t ended() const { return summary_.done + summary_.failures.size(); }
-
-    void tell(const std::vector<std::string>& notes) const {
-        if (tools_.on_note) std::ranges::for_each(notes, tools_.on_note);
-    }
+    /// What became of an item.
+    struct Fate {
+        bool decoded = false;
+        bool done = false;
+        std::exception_ptr error;
+        std::vector<std::string> notes;
+        std::vector<std::string> warnings;
+        double decode_ms = 0;
+        double encode_ms = 0;
+    };
 
     void load_fixed_sources() {
         const Stopwatch decoding;
-        std::vector<std::string> notes;
-        for (const auto& [id, source] : batch_.fixed_sources) {
-            add_notes(notes, source, (fixed_[id] = tools_.load(source)).notes);
-        }
+        for (const auto& [id, source] : batch_.fixed_sources)
+            add_notes(notes_, source, (fixed_[id] = tools_.load(source, {})).notes);
         summary_.decode_ms += decoding.elapsed_ms();
-        tell(notes);
     }
 
-    /// A file for each thread, one in the pipeline and one that waits, so that no thread idles.
-    [[nodiscard]] bool has_room() const {
-        if (under_way_ == 0) return true;
-        // Until one file has shown its size, a second might not fit.
-        if (threads_ == 1 || largest_bytes_ == 0 || decoding_alone_) return false;
-        return under_way_ < threads_ + 2 && (under_way_ + 1) * largest_bytes_ <= tools_.image_bytes;
-    }
-
-    void start_items() {
-        const auto start = [this](const BatchItem* item, bool alone) {
-            ++under_way_;
-            decoding_alone_ = alone;
-            codecs_.give(std::make_unique<Parcel>(Parcel{.item = item, .alone = alone}));
-        };
-        if (!to_retry_.empty()) {
-            if (under_way_ > 0) return;
-            start(to_retry_.front(), true);
-            to_retry_.pop_front();
+    /// Waits a little, and calls the listeners. Returns false once the threads have ended.
+    bool tell_news() {
+        std::unique_lock lock(mutex_);
+        news_.wait_for(lock, report_interval, [this] {
+            return working_ == 0 || !notes_.empty() || told_failures_ < summary_.failures.size();
+        });
+        const std::vector<std::string> notes = std::exchange(notes_, {});
+        const std::vector failures(summary_.failures.begin() + std::exchange(told_failures_, summary_.failures.size()),
+                                   summary_.failures.end());
+        const std::size_t ended = summary_.done + summary_.failures.size();
+        const bool goes_on = working_ > 0;
+        lock.unlock();
+        if (tools_.on_note) std::ranges::for_each(notes, tools_.on_note);
+        if (tools_.on_failure) std::ranges::for_each(failures, tools_.on_failure);
+        const auto now = std::chrono::steady_clock::now();
+        const std::size_t total = batch_.items.size();
+        if (progress_.listener && (!goes_on || now >= reported_ + report_interval)) {
+            reported_ = now;
+            progress_.listener(static_cast<double>(ended) / static_cast<double>(total),
+                               batch_pace(ended, total, clock_.elapsed_ms()));
         }
-        while (started_ < batch_.items.size() && has_room()) {
-            start(&batch_.items[started_++], threads_ == 1 || largest_bytes_ == 0);
-        }
+        return goes_on;
     }
 
-    void decode(Parcel& parcel) const {
-        parcel.input = tools_.load(parcel.item->input);
-        add_notes(parcel.notes, parcel.item->input, parcel.input.notes);
+    void work() {
+        for (std::size_t index = started_++; index < batch_.items.size() && !stop_.stop_requested();
+             index = started_++) {
+            Fate fate = attempt(index, under_way_.take(1));
+            // libvips keeps one record of errors for all threads, and memory may have run out for the others' sake.
+            // So the cause that is reported is that of a second try, with no other file under way.
+            if (fate.error && !fate.decoded && threads_ > 1) fate = attempt(index, under_way_.take_all());
+            record(batch_.items[index].input, fate);
+        }
+        const std::scoped_lock lock(mutex_);
+        --working_;
+        news_.notify_one();
     }
 
-    void encode(Parcel& parcel) const {
-        for (const auto& [id, path] : parcel.item->outputs) {
-            add_notes(parcel.notes, path, tools_.save(path, parcel.results.at(id), metadata_for(id, parcel)));
+    /// `turn` is held meanwhile.
+    Fate attempt(std::size_t index, [[maybe_unused]] const Budget::Share& turn) {
+        Fate fate;
+        try {
+            if (!stop_.stop_requested()) process(index, fate);
+        } catch (const UnsupportedTransfer&) {
+            stop_.request_stop();
+            const std::scoped_lock lock(mutex_);
+            fatal_ = std::current_exception();
+        } catch (const Cancelled&) {
+            return {};
+        } catch (...) {
+            fate.error = std::current_exception();
         }
-        parcel.results.clear();
+        return fate;
+    }
+
+    void process(std::size_t index, Fate& fate) {
+        const BatchItem& item = batch_.items[index];
+        Executor::Item flight(executor_);
+        const Stopwatch decoding;
+        ImageFile input = tools_.load(item.input, [&](const Format& format) {
+            const OneThread alone(threads_ > 1);
+            return flight.allocate(format);
+        });
+        fate.decoded = true;
+        fate.decode_ms = decoding.elapsed_ms() - flight.waited_ms();
+        add_notes(fate.notes, item.input, input.notes);
+        if (stop_.stop_requested()) return;
+
+        Outcome outcome = compute(flight, index, std::exchange(input.image, {}));
+        fate.warnings = std::move(outcome.warnings);
+        const Stopwatch encoding;
+        for (const auto& [id, path] : item.outputs)
+            add_notes(fate.notes, path,
+                      tools_.save(path, outcome.images.at(id), metadata_for(id, input), save_options_.at(id)));
+        fate.encode_ms = encoding.elapsed_ms();
+        fate.done = true;
+    }
+
+    Outcome compute(Executor::Item& flight, std::size_t index, Image input) {
+        const std::size_t bytes = input.format().bytes();
+        Images sources{{batch_.input_node, std::move(input)}};
+        for (const auto& [id, file] : fixed_) sources.emplace(id, file.image);
+        std::vector<std::string> wanted;
+        for (const auto& [id, path] : batch_.items[index].outputs) wanted.push_back(id);
+        // While every core has files of its own to come, sharing one file's rows among them would only cost.
+        const bool cores_are_busy = threads_ >= static_cast<std::size_t>(cpu_threads()) &&
+                                    started_ + threads_ <= batch_.items.size() &&
+                                    4 * bytes * threads_ <= tools_.image_bytes;
+        const OneThread alone(threads_ > 1 &&
+                              (cores_are_busy || (bytes <= small_image_bytes && started_ < batch_.items.size())));
+        flight.submit(sources, wanted, batch_.items.size() - index, {stop_.get_token()});
+        return flight.wait();
     }
 
     /// That of the item's input, or else of the first fixed one, that leads to this output.
-    [[nodiscard]] const ImageMetadata& metadata_for(const std::string& output, const Parcel& parcel) const {
-        if (!reaches(batch_.pipeline, batch_.input_node, output)) {
+    [[nodiscard]] const ImageMetadata& metadata_for(const std::string& output, const ImageFile& input) const {
+        if (!fixed_.empty() && !reaches(batch_.pipeline, batch_.input_node, output)) {
             for (const std::string& id : batch_.pipeline.ids_of(input_operation)) {
                 if (reaches(batch_.pipeline, id, output)) return fixed_.at(id).metadata;
             }
         }
-        return parcel.input.metadata;
+        return input.metadata;
     }
 
-    void advance(ParcelPointer parcel) {
-        (parcel->computed ? summary_.encode_ms : summary_.decode_ms) += parcel->codec_ms;
-        if (parcel->computed) return finish(*parcel);
-        if (parcel->alone) decoding_alone_ = false;
-        if (progress_.stop.stop_requested()) {
-            --under_way_;
-        } else if (parcel->error && !parcel->alone) {
-            // libvips keeps one record of errors for all threads, and memory may have run out for the others' sake.
-            // So the cause that is reported is that of a second try, with no other file under way.
-            to_retry_.push_back(parcel->item);
-            --under_way_;
-        } else {
-            if (!parcel->error) compute(*parcel);
-            ++processed_;
-            if (parcel->computed) return codecs_.give(std::move(parcel));
-            if (parcel->error) return finish(*parcel);
-            --under_way_;
+    void record(const std::string& input, const Fate& fate) {
+        const std::scoped_lock lock(mutex_);
+        summary_.decode_ms += fate.decode_ms;
+        summary_.encode_ms += fate.encode_ms;
+        summary_.done += fate.done ? 1 : 0;
+        for (const std::string& warning : fate.warnings) {
+            if (warned_.insert(warning).second) notes_.push_back(warning);
         }
-    }
-
-    /// Leaves the parcel computed, or with an error, or if it is cancelled, neither.
-    void compute(Parcel& parcel) {
-        Images sources{{batch_.input_node, std::exchange(parcel.input.image, {})}};
-        std::size_t bytes = sources.begin()->second.format().bytes();
-        for (const auto& [id, file] : fixed_) sources.emplace(id, file.image);
-        std::vector<std::string> wanted;
-        wanted.reserve(parcel.item->outputs.size());
-        for (const auto& [id, path] : parcel.item->outputs) wanted.push_back(id);
-        try {
-            Outcome outcome = jobs_.run(sources, wanted, batch_.items.size() - processed_, {progress_.stop});
-            std::erase_if(outcome.warnings, [this](const auto& warning) { return !warned_.insert(warning).second; });
-            tell(outcome.warnings);
-            parcel.results = std::move(outcome.images);
-            parcel.computed = true;
-        } catch (const UnsupportedTransfer&) {
-            throw;
-        } catch (const Cancelled&) {
-            return;
-        } catch (const std::exception&) {
-            parcel.error = std::current_exception();
+        notes_.insert(notes_.end(), fate.notes.begin(), fate.notes.end());
+        if (fate.error) {
+            std::string message = message_of(fate.error);
+            if (message.find("'" + input + "'") == std::string::npos) message = fmt::format("{}: {}", input, message);
+            summary_.failures.push_back({input, message, fate.error});
         }
-        for (const auto& [id, image] : parcel.results) bytes += image.format().bytes();
-        largest_bytes_ = std::max(largest_bytes_, bytes);
-    }
-
-    void finish(const Parcel& parcel) {
-        --under_way_;
-        tell(parcel.notes);
-        if (!parcel.error) {
-            ++summary_.done;
-            return;
-        }
-        const std::string& input = parcel.item->input;
-        std::string message = message_of(parcel.error);
-        if (message.find("'" + input + "'") == std::string::npos) message = fmt::format("{}: {}", input, message);
-        summary_.failures.push_back({input, message, parcel.error});
-        if (tools_.on_failure) tools_.on_failure(summary_.failures.back());
-    }
-
-    void report() {
-        const auto now = std::chrono::steady_clock::now();
-        const std::size_t total = batch_.items.size();
-        if (!progress_.listener || (now < reported_ + report_interval && ended() < total)) return;
-        reported_ = now;
-        progress_.listener(static_cast<double>(ended()) / static_cast<double>(total),
-                           batch_pace(ended(), total, clock_.elapsed_ms()));
+        if (fate.error || !notes_.empty()) news_.notify_one();
     }
 
     const Batch& batch_;
     const BatchTools& tools_;
     const Progress& progress_;
-    const std::size_t threads_;
     const Stopwatch clock_;
+    const std::vector<Configuration> configurations_;
+    const std::size_t threads_;
     std::chrono::steady_clock::time_point reported_;
     std::map<std::string, ImageFile> fixed_;
-    BatchJobs jobs_;
+    std::map<std::string, SaveOptions> save_options_;
+    Executor executor_;
+    Budget under_way_;
+    std::stop_source stop_;
+    std::atomic<std::size_t> started_ = 0;
+
+    /// For all that follows.
+    std::mutex mutex_;
+    std::condition_variable news_;
+    std::size_t working_ = 0;
     BatchSummary summary_;
+    std::vector<std::string> notes_;
     std::set<std::string> warned_;
-
-    std::size_t started_ = 0;
-    std::size_t under_way_ = 0;
-    /// Those that the pipeline has seen or will never see.
-    std::size_t processed_ = 0;
-    std::deque<const BatchItem*> to_retry_;
-    bool decoding_alone_ = false;
-    /// Of one item's input and results together.
-    std::size_t largest_bytes_ = 0;
-
-    /// Last, so that its threads end before what they use.
-    CodecThreads codecs_;
+    std::size_t told_failures_ = 0;
+    /// What would fail every file.
+    std::exception_ptr fatal_;
 };
 
 void check_devices(Engine& engine, const Batch& batch) {
     const auto check = [&](const std::string& name) {
-        if (!name.empty() && name != "auto") engine.devices.at(name);
+        if (!name.empty() && name != auto_device) engine.devices.at(name);
     };
-    check(batch.configuration.device);
+    if (batch.devices.empty()) check(batch.configuration.device);
     for (const Node& node : batch.pipeline.nodes) {
         const auto leads_to = [&](const auto& output) { return reaches(batch.pipeline, node.id, output.first); };
         const bool computes = !node.bypass && node.op != input_operation && node.op != output_operation;
@@ -327,6 +278,12 @@ BatchSummary run_batch(Engine& engine, const Batch& batch, const BatchTools& too
     if (batch.items.size() > 1) check_devices(engine, batch);
     start_codecs();
     return BatchRun(engine, batch, tools, progress).run();
+}
+
+SaveOptions save_options_of(const Node& output, const Catalogue& catalogue) {
+    const Arguments arguments(catalogue.at(output_operation).parameters, output.params);
+    constexpr std::array<std::string_view, 3> names{"auto", "444", "420"};
+    return {arguments.integer("quality"), parse_name<Subsampling>(arguments.text("subsampling"), names, "subsampling")};
 }
 
 std::string batch_pace(std::size_t ended, std::size_t total, double elapsed_ms) {

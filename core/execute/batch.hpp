@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/execute/batch_jobs.hpp"
+#include "core/execute/executor.hpp"
 #include "core/files/image_file.hpp"
 
 namespace pixelbench {
@@ -30,6 +30,8 @@ struct Batch {
     std::vector<BatchItem> items;
     /// Inputs that are no items, since their outputs exist.
     std::size_t skipped = 0;
+    /// If there are any, they share the items in place of the configuration's device.
+    std::vector<std::string> devices;
 };
 
 struct BatchFailure {
@@ -40,16 +42,17 @@ struct BatchFailure {
 };
 
 struct BatchTools {
-    /// These two are called on several threads at once; the others on the one that runs the batch.
-    std::function<ImageFile(const std::string& source)> load = read_image;
-    std::function<std::vector<std::string>(const std::string& path, const Image&, const ImageMetadata&)> save =
-        write_image;
-    BatchPlanner planner = plan_as_configured;
+    /// These three are called on the batch's threads; the others on the one that runs the batch.
+    std::function<ImageFile(const std::string& source, const ImageAllocator&)> load = read_image;
+    std::function<std::vector<std::string>(const std::string& path, const Image&, const ImageMetadata&,
+                                           const SaveOptions&)>
+        save = write_image;
+    Settler settle;
     std::function<void(const std::string& note)> on_note;
     std::function<void(const BatchFailure&)> on_failure;
-    /// Files that are decoded or encoded at a time; 0 for as many as the CPU may use threads.
+    /// Files under way at a time; 0 for as many as the CPU may use threads.
     int threads = 0;
-    /// No further file is started if, at the size of the largest so far, the images under way would exceed this.
+    /// A file waits while its images would bring those under way beyond this.
     std::size_t image_bytes = std::size_t{2} << 30U;
 };
 
@@ -63,13 +66,16 @@ struct BatchSummary {
     /// These are added up over all files, and so over threads that worked at the same time.
     double decode_ms = 0;
     double encode_ms = 0;
-    BatchJobTimes pipeline;
+    ExecutorTimes pipeline;
 };
 
-/// Decodes and encodes on threads of its own while this one drives the devices. A file that fails is recorded and the
-/// rest go on. Once cancelled it lets the files that are being written end, and returns.
+/// Each of its threads takes one file after another from its decoding to its encoding. A file that fails is recorded
+/// and the rest go on. Once cancelled it lets the files that are being written end, and returns.
 /// Throws Error for what would fail every file: an absent device or transfer mode, or an unreadable fixed source.
 BatchSummary run_batch(Engine& engine, const Batch& batch, const BatchTools& tools = {}, const Progress& progress = {});
+
+/// How the files of that output node are encoded.
+SaveOptions save_options_of(const Node& output, const Catalogue& catalogue);
 
 /// As "37 of 100, 21.3 files/s, 0:03 left".
 std::string batch_pace(std::size_t ended, std::size_t total, double elapsed_ms);

@@ -20,7 +20,7 @@ Schedule parse_schedule(std::string_view name);
 /// One way to run a pipeline. None of it changes the pixels of an exact operation.
 struct Configuration {
     /// For the nodes that name none.
-    std::string device = "cpu";
+    std::string device = host_device;
     Schedule schedule = Schedule::fused;
     Transfer transfer = Transfer::pinned;
     /// Queues that the `streams` mode uses.

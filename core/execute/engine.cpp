@@ -12,6 +12,7 @@ Outcome run_pipeline(Engine& engine, const Pipeline& pipeline, const Images& sou
                      const Progress& progress) {
     Job job(engine.devices, make_plan(engine, pipeline, formats_of(sources), configuration, wanted), configuration);
     progress.throw_if_cancelled();
+    job.borrow(sources);
     job.allocate();
     job.load(sources);
     const double total_ms = job.run(Job::Mode::plain, progress).total_ms;

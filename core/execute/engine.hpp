@@ -13,7 +13,7 @@
 
 namespace pixelbench {
 
-/// What pipelines are run with. Any thread may read the catalogue; one thread at a time may use the devices.
+/// What pipelines are run with. Several threads may use it at once, unless one of them measures.
 struct Engine {
     Catalogue catalogue;
     DeviceList devices;
@@ -21,6 +21,14 @@ struct Engine {
 
 /// By node id.
 using Images = std::map<std::string, Image>;
+
+/// What a pipeline is to compute, and from what.
+struct Workload {
+    const Pipeline& pipeline;
+    Images sources;
+    /// Empty for the output nodes.
+    std::vector<std::string> wanted;
+};
 
 struct Outcome {
     Images images;

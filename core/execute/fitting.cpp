@@ -1,13 +1,12 @@
 #include "core/execute/fitting.hpp"
+#include "core/execute/pieces.hpp"
+#include "core/platform/system.hpp"
 
 #include <fmt/core.h>
-#include <sys/sysinfo.h>
 
 #include <algorithm>
 #include <optional>
 #include <set>
-
-#include "core/execute/strips.hpp"
 
 namespace pixelbench {
 namespace {
@@ -27,9 +26,7 @@ void check_host_memory(const Script& script, const Plan& plan) {
         const bool is_the_source = slot.source >= 0 && slot.kind == MemoryKind::pageable;
         if (!is_the_source && slot.kind != MemoryKind::device) needed += slot.bytes;
     }
-    struct sysinfo system{};
-    if (sysinfo(&system) != 0) return;
-    const std::size_t present = (system.totalram + system.totalswap) * system.mem_unit;
+    static const std::size_t present = memory_bytes() + swap_bytes();
     if (needed <= present) return;
     throw Error(fmt::format("the images need {} of host memory at once, and this machine has {}", megabytes(needed),
                             megabytes(present)));
@@ -38,7 +35,7 @@ void check_host_memory(const Script& script, const Plan& plan) {
 /// The transfers of the roundtrip schedule, on steps that stay fused as they are.
 void send_through_host(Plan& plan) {
     for (Step& step : plan.steps) {
-        if (step.device == "cpu") continue;
+        if (step.on_host) continue;
         step.uploads = step.inputs;
         step.download = true;
     }
@@ -49,9 +46,9 @@ public:
     Fitter(Plan& plan, DeviceList& devices, Configuration& configuration)
         : plan_(plan), devices_(devices), configuration_(configuration) {
         for (const Step& step : plan.steps) {
-            if (step.device == "cpu") continue;
+            if (step.on_host) continue;
             gpus_.insert(step.device);
-            if (runs_in_strips(step)) heights_.insert(plan.values[step.output()].height);
+            if (cut_of(step) != Cut::none) heights_.insert(Segment{plan, {&step, 1}}.height());
         }
     }
 
@@ -92,9 +89,10 @@ private:
     /// Starts from whole images, and gives up when a halving leaves `share` of the memory or more.
     std::optional<Script> halve_strips(double share) {
         const int tallest = heights_.empty() ? 1 : *heights_.rbegin();
-        // Higher strips leave some step uncut, or in the streams mode cut as it is anyway.
+        // Higher strips leave some step uncut, or in the streams mode cut as it is anyway; and two halves, one coming
+        // and one going, save nothing on a whole.
         const int cutting_all = (heights_.empty() ? 1 : *heights_.begin()) /
-                                (configuration_.transfer == Transfer::streams ? 8 * configuration_.streams : 1);
+                                (configuration_.transfer == Transfer::streams ? 8 * configuration_.streams : 2);
         std::size_t earlier = 0;
         for (int rows = tallest;; rows = divide_up(rows, 2)) {
             Script script = write_script(plan_, devices_, configuration_, rows < tallest ? rows : 0);
@@ -106,7 +104,7 @@ private:
             }
             if (cause_.empty() && rows < tallest) {
                 warnings_.push_back(fmt::format(
-                    "the images do not fit the device's memory, so point and window nodes run in strips of {} rows",
+                    "the images do not fit the device's memory, so nodes run in strips or tiles, of about {} rows",
                     rows));
             }
             if (cause_.empty()) return script;
@@ -121,28 +119,27 @@ private:
     std::string misfit(const Script& script, Device& device) const {
         const std::size_t needed = script.slots.device_bytes(device);
         const std::size_t limit = configuration_.memory_limit > 0 ? configuration_.memory_limit : SIZE_MAX;
-        // Some is left for the driver's own needs.
-        const auto available = [&] { return std::min(limit, device.free_bytes() / 16 * 15); };
-        if (needed > available()) device.trim();
+        const std::size_t available = std::min(limit, device.usable_bytes());
         const Slot* largest = nullptr;
         for (const Slot& slot : script.slots.all()) {
             const bool counts = slot.device == &device && slot.kind != MemoryKind::pinned;
             if (counts && (largest == nullptr || slot.bytes > largest->bytes)) largest = &slot;
         }
         const DeviceInfo& info = device.info();
-        if (largest == nullptr || (largest->bytes <= info.max_allocation_bytes && needed <= available())) return {};
+        if (largest == nullptr || (largest->bytes <= info.max_allocation_bytes && needed <= available)) return {};
         const Step& step = plan_.steps[largest->step];
         const std::string lack =
             largest->bytes > info.max_allocation_bytes
                 ? fmt::format("a buffer of {} on {}, whose largest is {}", megabytes(largest->bytes), info.id,
                               megabytes(info.max_allocation_bytes))
                 : fmt::format("{} on {} at once, and {} are available", megabytes(needed), info.id,
-                              megabytes(available()));
+                              megabytes(available));
         return fmt::format("{} needs {}; {}", name_nodes(step), lack, remedy_for(step));
     }
 
     [[nodiscard]] std::string remedy_for(const Step& step) const {
-        if (!runs_in_strips(step)) return "it cannot run in strips, so place it on the cpu or give it a smaller image";
+        if (cut_of(step) == Cut::none)
+            return "it cannot run in strips, so place it on the cpu or give it a smaller image";
         if (!is_shared(host_memory(configuration_.transfer))) return "that is already in strips";
         return fmt::format("the transfer mode {} cuts no strips", name_of(configuration_.transfer));
     }
@@ -151,7 +148,7 @@ private:
     DeviceList& devices_;
     Configuration& configuration_;
     std::set<std::string> gpus_;
-    /// Of the steps that can run in strips.
+    /// Of the steps that can be cut.
     std::set<int> heights_;
     std::vector<std::string> warnings_;
     std::string cause_;

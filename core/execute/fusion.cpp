@@ -1,4 +1,5 @@
 #include "core/execute/fusion.hpp"
+#include "core/execute/pieces.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -68,7 +69,7 @@ std::optional<Task> join_if_cheaper(const std::vector<Task>& tasks, const Device
                                     const std::vector<Format>& values) {
     double apart = 0;
     for (const Task& task : tasks) {
-        const std::optional<double> cost = task.pass.is_whole() ? std::nullopt : device.estimate(task.pass);
+        const std::optional<double> cost = task.pass.is_recorded() ? std::nullopt : device.estimate(task.pass);
         if (!cost) return std::nullopt;
         apart += *cost;
     }
@@ -81,22 +82,26 @@ std::optional<Task> join_if_cheaper(const std::vector<Task>& tasks, const Device
 }  // namespace
 
 // From the outputs backwards, a node joins the group that holds all its readers. That finds chains, and diamonds too.
+// A node that gathers joins with its last task, and the group is then closed.
 std::vector<Step> form_steps(const std::vector<Placed>& nodes, bool fuse, std::vector<Format>& values) {
     constexpr int several = -1;
     std::vector<Step> steps;
     std::map<int, int> reading_step;
     for (const Placed& node : std::views::reverse(nodes)) {
         Step own{{node.sound->node->id}, node.device->info().id, split_node(node, values)};
+        own.on_host = node.device->on_host();
         if (own.tasks.size() > 1) {
             if (auto joined = join_if_cheaper(own.tasks, *node.device, values)) own.tasks = {std::move(*joined)};
         }
         int home = fuse && !node.wanted ? reading_step.at(node.output) : several;
         std::optional<Task> joined;
-        if (home != several && steps[home].device == own.device && steps[home].tasks.size() + own.tasks.size() == 2) {
-            joined = join_if_cheaper({own.tasks.front(), steps[home].tasks.front()}, *node.device, values);
+        if (home != several && steps[home].device == own.device && steps[home].tasks.size() == 1 &&
+            (own.tasks.size() == 1 || cut_of(own) == Cut::gathering)) {
+            joined = join_if_cheaper({own.tasks.back(), steps[home].tasks.front()}, *node.device, values);
         }
         if (joined) {
-            steps[home].tasks = {std::move(*joined)};
+            own.tasks.back() = std::move(*joined);
+            steps[home].tasks = std::move(own.tasks);
             steps[home].nodes.insert(steps[home].nodes.begin(), own.nodes.front());
         } else {
             home = static_cast<int>(steps.size());

@@ -7,12 +7,12 @@
 namespace pixelbench {
 
 HostSlots::HostSlots(const Plan& plan, DeviceList& devices, MemoryKind host_kind, Script& script, Sequencer& sequencer)
-    : plan_(plan), cpu_(devices.at("cpu")), host_kind_(host_kind), script_(script), sequencer_(sequencer) {
+    : plan_(plan), cpu_(devices.host()), host_kind_(host_kind), script_(script), sequencer_(sequencer) {
     for (const auto& source : plan.sources) sources_.insert(source.second);
     for (const auto& result : plan.results) results_.insert(result.second);
     for (int index = 0; index < std::ssize(plan.steps); ++index) {
         const Step& step = plan.steps[index];
-        for (const int input : step.device == "cpu" ? step.inputs : step.uploads) last_read_[input] = index;
+        for (const int input : step.on_host ? step.inputs : step.uploads) last_read_[input] = index;
         for (const int input : step.uploads) first_uploader_.try_emplace(input, &devices.at(step.device));
     }
 }
@@ -39,7 +39,7 @@ Slot& HostSlots::find(int value, int step) {
         slot.source = value;
     } else {
         // One driver's pinned or shared memory is ordinary memory to another.
-        sequencer_.add_migration(step, [&slot, from = copies.front(), bytes](int) {
+        sequencer_.add_migration(step, [&slot, from = copies.front(), bytes](Queue) {
             copy_in_parallel(slot.buffer.memory->host, from->buffer.memory->host, bytes);
         });
     }
@@ -55,7 +55,7 @@ void HostSlots::release_inputs(int step) {
 }
 
 std::pair<Device*, MemoryKind> HostSlots::host_side_of(Device* device) {
-    if (device == nullptr || device->queues() == nullptr || host_kind_ == MemoryKind::pageable) {
+    if (device == nullptr || device->on_host() || host_kind_ == MemoryKind::pageable) {
         return {&cpu_, MemoryKind::pageable};
     }
     return {device, host_kind_};

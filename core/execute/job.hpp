@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "core/execute/script.hpp"
-#include "core/stopwatch.hpp"
+#include "core/execute/fence.hpp"
 
 namespace pixelbench {
 
@@ -13,22 +12,11 @@ public:
     using Error::Error;
 };
 
-struct Timing {
-    double total_ms = 0;
-    std::vector<Span> spans;
-};
-
 /// A Plan made ready on its devices, to be run any number of times: construct, allocate, load, run.
+/// It holds the buffers of one item, so each item in flight has a job of its own.
 class Job {
 public:
-    enum class Mode {
-        /// As soon done as possible.
-        plain,
-        /// With cold caches, and no wait for the host inside a device's span.
-        measured,
-        /// Like `measured`, but on what earlier runs left in the devices' memory, with no transfer.
-        compute_only,
-    };
+    using Mode = RunMode;
 
     /// Opens the devices and compiles. Throws Error if the plan does not fit in memory, or UnsupportedTransfer.
     Job(DeviceList& devices, Plan plan, Configuration configuration);
@@ -38,10 +26,15 @@ public:
     void allocate();
     /// Puts the input images where the transfer mode keeps them.
     void load(const Images& sources);
-    Timing run(Mode mode = Mode::plain, const Progress& progress = {});
+    /// Before allocate(): images that lie in the device's pinned memory will be used there. Unload before the next.
+    void borrow(const Images& sources);
+    /// Returns once the devices have their commands. The fence must not outlive the job.
+    [[nodiscard]] Fence submit(Mode mode = Mode::plain, const Progress& progress = {});
+    Timing run(Mode mode = Mode::plain, const Progress& progress = {}) { return submit(mode, progress).wait(); }
     /// They share the job's memory, which the next run overwrites.
     [[nodiscard]] Images results() const;
     /// Lets go of all images and buffers, so that results stay as they are. Before the next run: allocate, load.
+    /// Large constants stay on the device, unless its memory is limited.
     void unload();
 
     [[nodiscard]] const Plan& plan() const { return plan_; }
@@ -51,9 +44,8 @@ public:
 
 private:
     void stage_sources();
-    /// The memory of all slots but the sources, and unless `results_too`, the results.
+    /// The memory of all slots but sources and constants, and unless `results_too`, the results.
     void release(bool results_too);
-    void perform(Mode mode, const Progress& progress, const Stopwatch& clock, Timing& timing);
 
     Plan plan_;
     Configuration configuration_;

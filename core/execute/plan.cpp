@@ -23,12 +23,12 @@ namespace {
 /// For a node with no CPU body, where the CPU or `auto` is asked for.
 const Device& stand_in_for_cpu(Engine& engine, const Node& node, const Configuration& configuration, Plan& plan) {
     const std::string limit = fmt::format("{} runs on CUDA and OpenCL only", node.op);
-    if (node.device == "cpu") throw NodeError(node.id, limit + ", not on the device cpu");
+    if (node.device == host_device) throw NodeError(node.id, limit + ", not on the device cpu");
     const std::vector<Device*> devices = engine.devices.all();
     if (devices.size() == 1) {
         throw Error(fmt::format("node '{}': {}; {}", node.id, limit, why_only_cpu(engine.devices)));
     }
-    if (node.device.empty() && configuration.device == "cpu") {
+    if (node.device.empty() && configuration.device == host_device) {
         plan.warnings.push_back(
             fmt::format("node '{}' runs on {} instead of cpu: {}", node.id, devices[1]->info().id, limit));
     }
@@ -37,9 +37,10 @@ const Device& stand_in_for_cpu(Engine& engine, const Node& node, const Configura
 
 const Device& device_for(Engine& engine, const SoundNode& sound, const Configuration& configuration, Plan& plan) {
     const Node& node = *sound.node;
-    std::string name = node.device.empty() || node.device == "auto" ? configuration.device : node.device;
-    if (name == "auto") name = configuration.placement.contains(node.id) ? configuration.placement.at(node.id) : "cpu";
-    if (name == "cpu" && !runs_on_cpu(sound.stages)) return stand_in_for_cpu(engine, node, configuration, plan);
+    std::string name = node.device.empty() || node.device == auto_device ? configuration.device : node.device;
+    if (name == auto_device)
+        name = configuration.placement.contains(node.id) ? configuration.placement.at(node.id) : host_device;
+    if (name == host_device && !runs_on_cpu(sound.stages)) return stand_in_for_cpu(engine, node, configuration, plan);
     if (node.device.empty()) return engine.devices.at(name);
     try {
         return engine.devices.at(name);
@@ -60,11 +61,11 @@ void add_transfers(Plan& plan, Schedule schedule) {
             const bool present = schedule != Schedule::roundtrip && !resident.emplace(input, step.device).second;
             if (present) continue;
             on_host.insert(input);
-            if (step.device != "cpu") step.uploads.push_back(input);
+            if (!step.on_host) step.uploads.push_back(input);
         }
         resident.emplace(step.output(), step.device);
     }
-    for (Step& step : plan.steps) step.download = step.device != "cpu" && on_host.contains(step.output());
+    for (Step& step : plan.steps) step.download = !step.on_host && on_host.contains(step.output());
 }
 
 }  // namespace
@@ -119,8 +120,9 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
 }
 
 bool runs_on_cpu(const std::vector<Stage>& stages) {
-    return std::ranges::all_of(
-        stages, [](const Stage& stage) { return stage.row || stage.record || !stage.cpu_parts.empty(); });
+    return std::ranges::all_of(stages, [](const Stage& stage) {
+        return stage.row || stage.body.row != nullptr || stage.record || !stage.cpu_parts.empty();
+    });
 }
 
 std::string why_only_cpu(DeviceList& devices) {

@@ -30,6 +30,8 @@ struct Step {
     std::vector<int> uploads;
     /// Whether its output then goes to the host.
     bool download = false;
+    /// Whether the device computes in the host's memory, and so needs neither.
+    bool on_host = true;
 
     [[nodiscard]] int output() const { return tasks.back().output; }
 };

@@ -6,39 +6,14 @@
 #include <set>
 #include <utility>
 
-#include "core/device/recorder.hpp"
 #include "core/execute/host_slots.hpp"
-#include "core/execute/strips.hpp"
+#include "core/execute/pieces.hpp"
+#include "core/execute/task_writer.hpp"
 
 namespace pixelbench {
 namespace {
 
-/// Collects the commands of one whole stage.
-class StageRecorder : public Recorder {
-public:
-    StageRecorder(Script& script, int step, Device& on, std::vector<View> from, const View& to)
-        : Recorder(on, std::move(from), to), script_(script), step_(step) {}
-
-    const Buffer* scratch(std::size_t bytes) override {
-        scratch_slots.push_back(&script_.slots.take(device, device.working_memory(), bytes, step_));
-        return &scratch_slots.back()->buffer;
-    }
-    const Buffer* constant(const std::vector<float>& numbers) override {
-        return &script_.constants.emplace_back(device.constant(numbers));
-    }
-    void add(Work work) override { works.push_back(std::move(work)); }
-    void warn(const std::string& text) override { warnings.insert(text); }
-
-    std::vector<Slot*> scratch_slots;
-    std::vector<Work> works;
-    std::set<std::string> warnings;
-
-private:
-    Script& script_;
-    int step_;
-};
-
-/// Writes the script segment by segment. A segment is one step, or a run of steps that go through the same strips.
+/// Writes the script segment by segment, and each segment piece by piece.
 class Writer {
 public:
     Writer(const Plan& plan, DeviceList& devices, const Configuration& configuration, int strip_rows)
@@ -49,11 +24,12 @@ public:
           host_kind_(host_memory(configuration.transfer)),
           streaming_(configuration.transfer == Transfer::streams),
           sequencer_(script_.actions, host_kind_),
-          host_slots_(plan, devices, host_kind_, script_, sequencer_) {
+          host_slots_(plan, devices, host_kind_, script_, sequencer_),
+          tasks_(plan, script_, sequencer_) {
         for (int index = 0; index < std::ssize(plan.steps); ++index) {
             const Step& step = plan.steps[index];
             for (const int input : step.inputs) {
-                if (step.device != "cpu" && !uploads(step, input)) last_resident_read_[{input, step.device}] = index;
+                if (!step.on_host && !uploads(step, input)) last_resident_read_[{input, step.device}] = index;
             }
         }
     }
@@ -75,7 +51,9 @@ private:
     /// A value as the current segment sees it.
     struct Held {
         Slot* slot = nullptr;
-        RowRange rows;
+        Region region;
+        /// Whether all of it has been uploaded there.
+        bool filled = false;
     };
 
     static bool uploads(const Step& step, int value) {
@@ -83,39 +61,35 @@ private:
     }
     [[nodiscard]] Device& device() const { return sequencer_.device(); }
     [[nodiscard]] bool on_gpu() const { return sequencer_.on_gpu(); }
-    [[nodiscard]] RowRange all_rows(int value) const { return {0, plan_.values[value].height}; }
-    [[nodiscard]] int height_of(int step) const { return plan_.values[plan_.steps[step].output()].height; }
-
-    [[nodiscard]] std::span<const Step> steps_of(int first, int end) const {
-        return std::span(plan_.steps).subspan(first, end - first);
-    }
+    [[nodiscard]] Held whole_in(Slot* slot, int value) const { return {slot, Region::whole(plan_.values[value])}; }
+    [[nodiscard]] bool must_cut() const { return on_gpu() && strip_rows_ > 0 && !is_shared(host_kind_); }
 
     [[nodiscard]] bool is_stripped(int step) const {
-        const bool asked = streaming_ || (strip_rows_ > 0 && !is_shared(host_kind_));
-        return asked && on_gpu() && runs_in_strips(plan_.steps[step]);
+        return (must_cut() || (streaming_ && on_gpu())) && cut_of(plan_.steps[step]) == Cut::strips;
     }
 
     [[nodiscard]] int segment_end(int first) const {
         int end = first + 1;
         while (is_stripped(first) && configuration_.schedule != Schedule::roundtrip && end < std::ssize(plan_.steps) &&
-               plan_.steps[end].device == plan_.steps[first].device && is_stripped(end) &&
-               height_of(end) == height_of(first)) {
+               plan_.steps[end].device == plan_.steps[first].device && is_stripped(end) && follows_on(first, end)) {
             ++end;
         }
         return end;
     }
 
-    [[nodiscard]] int strip_count(int first, int end) const {
-        if (!is_stripped(first)) return 1;
-        const int height = height_of(first);
-        int count = strip_rows_ > 0 ? divide_up(height, strip_rows_) : 1;
-        if (!streaming_) return count;
-        int halo = 0;
-        for (const auto& [value, rows] : rows_needed(steps_of(first, end), {0, 0}, height)) {
-            halo = std::max(halo, rows.end);
+    /// Whether a step can share the strips of those from `first` on. A remap may turn or stretch the rows, so it does
+    /// only if nothing else wants what it reads.
+    [[nodiscard]] bool follows_on(int first, int next) const {
+        const auto remaps = [](const Step& step) {
+            return std::ranges::any_of(step.tasks, [](const Task& task) { return task.pass.has(Shape::remap); });
+        };
+        const Step& step = plan_.steps[next];
+        const Step& before = plan_.steps[next - 1];
+        if (!remaps(step)) return plan_.values[step.output()].height == plan_.values[before.output()].height;
+        for (int index = first; index < next; ++index) {
+            if (plan_.steps[index].download || stays_after(plan_.steps[index].output(), next + 1)) return false;
         }
-        // Two strips a stream keep the tail short, in which nothing overlaps; halos must not outweigh the strips.
-        return std::max(count, std::min(2 * configuration_.streams, height / (2 * halo + 1)));
+        return true;
     }
 
     [[nodiscard]] bool stays_after(int value, int end) const {
@@ -129,10 +103,10 @@ private:
         const bool in_place = !on_gpu() || is_shared(host_kind_);
         const auto place = [&](int value, Slot* host, int step) {
             Slot* slot = in_place ? host : nullptr;
-            if (slot == nullptr && stays_after(value, end)) {
-                slot = &script_.slots.take(device(), MemoryKind::device, plan_.values[value].bytes(), step);
+            if (slot == nullptr && (stays_after(value, end) || !plan_.values[value].is_image())) {
+                slot = &script_.slots.take(device(), device().working_memory(), plan_.values[value].bytes(), step);
             }
-            if (slot != nullptr) whole[value] = {slot, all_rows(value)};
+            if (slot != nullptr) whole[value] = whole_in(slot, value);
         };
         for (int index = first; index < end; ++index) {
             const Step& step = plan_.steps[index];
@@ -140,9 +114,12 @@ private:
                 if (!on_gpu() || uploads(step, input)) {
                     place(input, &host_slots_.find(input, index), index);
                 } else if (const auto kept = resident_.extract({input, &device()})) {
-                    whole[input] = {kept.mapped(), all_rows(input)};
+                    whole[input] = whole_in(kept.mapped(), input);
                 }
                 if (whole.contains(input)) sequencer_.share(*whole[input].slot, index, false);
+            }
+            for (const Task& task : step.tasks) {
+                if (on_gpu() && task.output != step.output()) place(task.output, nullptr, index);
             }
             place(step.output(), step.download || !on_gpu() ? &host_slots_.create(step.output(), index) : nullptr,
                   index);
@@ -152,22 +129,33 @@ private:
     }
 
     void write_segment(int first, int end) {
-        const int strips = strip_count(first, end);
-        if (streaming_ && on_gpu() && !is_stripped(first) && !configuration_.auto_transfer) {
-            script_.warnings.push_back(
-                fmt::format("{} needs the whole image, which ends the overlap", name_nodes(plan_.steps[first])));
+        const Step& step = plan_.steps[first];
+        Segment segment{plan_, std::span(plan_.steps).subspan(first, end - first)};
+        for (const Step& member : segment.steps) {
+            if (stays_after(member.output(), end)) segment.kept.insert(member.output());
+            for (const int input : member.uploads) {
+                if (stays_after(input, end)) segment.kept.insert(input);
+            }
         }
+        int count = must_cut() && cut_of(step) != Cut::none ? divide_up(segment.height(), strip_rows_) : 1;
+        if (streaming_ && is_stripped(first)) {
+            // Two strips a stream keep the tail short, in which nothing overlaps.
+            count = std::max(count, std::min(2 * configuration_.streams, segment.worthwhile_strips()));
+        } else if (streaming_ && on_gpu() && !configuration_.auto_transfer) {
+            script_.warnings.push_back(
+                fmt::format("{} needs the whole image, which ends the overlap", name_nodes(step)));
+        }
+        const bool overlapping = streaming_ && is_stripped(first) && count > 1;
         // A driver may read pageable memory as soon as the upload is queued, before an earlier download has filled it.
         const bool may_read_early = configuration_.transfer == Transfer::async &&
-                                    sequencer_.may_be_pending(Phase::download) && !plan_.steps[first].uploads.empty();
-        if (may_read_early || (streaming_ && strips > 1)) sequencer_.barrier();
-        const std::map<int, Held> whole = place_whole_values(first, end);
-        const bool overlapping = streaming_ && strips > 1;
-        const Taper taper = overlapping ? taper_for(plan_, steps_of(first, end)) : Taper::none;
-        int strip = 0;
-        for (const RowRange rows : cut_strips(height_of(first), strips, taper)) {
-            if (overlapping) sequencer_.overlap_on(strip++ % configuration_.streams);
-            write_strip(first, end, rows, strips > 1, whole);
+                                    sequencer_.may_be_pending(Phase::download) && !step.uploads.empty();
+        if (may_read_early || overlapping) sequencer_.barrier();
+
+        std::map<int, Held> whole = place_whole_values(first, end);
+        int number = 0;
+        for (const Piece& piece : segment.cut(count, overlapping)) {
+            if (overlapping) sequencer_.overlap_on(number++ % configuration_.streams);
+            write_piece(first, end, piece, whole);
         }
         sequencer_.end_overlap();
         for (const auto& [value, held] : whole) {
@@ -179,84 +167,77 @@ private:
         }
     }
 
-    void write_strip(int first, int end, RowRange strip, bool partial, const std::map<int, Held>& whole) {
-        const auto steps = steps_of(first, end);
-        const auto needed = partial ? rows_needed(steps, strip, height_of(first)) : std::map<int, RowRange>();
-        const auto rows_of = [&](int value) { return partial ? needed.at(value) : all_rows(value); };
+    void write_piece(int first, int end, const Piece& piece, std::map<int, Held>& whole) {
+        const auto downloads = [&](const Step& step) {
+            return step.download && piece.delivered.contains(step.output());
+        };
         std::map<int, int> reads_left;
-        for (const Step& step : steps) {
-            if (step.download) ++reads_left[step.output()];
-            for (const Task& task : step.tasks) {
-                for (const int input : task.inputs) ++reads_left[input];
-            }
+        for (const Task* task : piece.tasks) {
+            for (const int input : task->inputs) ++reads_left[input];
         }
-        std::map<int, Held> held = whole;
+        std::map<int, Held> passing;
         const auto view = [&](int value, int step) {
-            const Format& format = plan_.values[value];
-            if (!held.contains(value)) {
-                const MemoryKind kind = device().working_memory();
-                held[value] = {&script_.slots.take(device(), kind, format.pitch() * rows_of(value).count(), step,
-                                                   sequencer_.queue()),
-                               rows_of(value)};
+            Held& held = (whole.contains(value) ? whole : passing)[value];
+            if (held.slot == nullptr) {
+                held.region = piece.regions.at(value);
+                held.slot = &script_.slots.take(device(), device().working_memory(),
+                                                View(nullptr, plan_.values[value], held.region).bytes(), step,
+                                                sequencer_.queue());
             }
-            return View{&held[value].slot->buffer, format, held[value].rows};
+            return View(&held.slot->buffer, plan_.values[value], held.region);
         };
         const auto done_reading = [&](int value) {
-            if (--reads_left[value] == 0 && !whole.contains(value)) script_.slots.give_back(*held[value].slot);
+            if (--reads_left[value] == 0 && !whole.contains(value)) script_.slots.give_back(*passing[value].slot);
         };
-
         for (int index = first; index < end; ++index) {
             const Step& step = plan_.steps[index];
-            for (const int input : step.uploads)
-                add_copy(Phase::upload, index, input, view(input, index), rows_of(input));
+            for (const int input : step.uploads) {
+                if (!piece.regions.contains(input) || (whole.contains(input) && whole[input].filled)) continue;
+                add_copy(Phase::upload, index, input, view(input, index), piece.regions.at(input));
+                if (whole.contains(input)) whole[input].filled = piece.regions.at(input) == whole[input].region;
+            }
             for (const Task& task : step.tasks) {
-                std::vector<View> inputs;
-                inputs.reserve(task.inputs.size());
-                for (const int input : task.inputs) inputs.push_back(view(input, index));
-                add_task(task, index, inputs, view(task.output, index), rows_of(task.output));
+                if (!piece.tasks.contains(&task)) continue;
+                PassViews views;
+                for (const int input : task.inputs) views.inputs.push_back(view(input, index));
+                views.output = view(task.output, index);
+                tasks_.write(task, index, views,
+                             piece.regions.at(task.pass.has(Shape::reduce) ? task.inputs.front() : task.output));
                 for (const int input : task.inputs) done_reading(input);
             }
-            if (!step.download) continue;
-            add_copy(Phase::download, index, step.output(), view(step.output(), index), strip);
+            if (!downloads(step)) continue;
+            ++reads_left[step.output()];
+            add_copy(Phase::download, index, step.output(), view(step.output(), index),
+                     piece.delivered.at(step.output()));
             done_reading(step.output());
         }
     }
 
-    void add_copy(Phase phase, int step, int value, const View& view, RowRange rows) {
+    void add_copy(Phase phase, int step, int value, const View& view, const Region& region) {
         if (is_shared(host_kind_)) return;
-        const Buffer* host = &host_slots_.find(value, step).buffer;
-        const std::size_t pitch = view.format.pitch();
-        const Copy shape{nullptr,
-                         pitch * rows.begin,
-                         nullptr,
-                         view.offset(rows.begin),
-                         pitch * rows.count(),
-                         configuration_.transfer == Transfer::pageable};
-        sequencer_
-            .add(phase, step,
-                 [queues = device().queues(), phase, host, device = view.buffer, shape](int queue) {
-                     Copy copy = shape;
-                     copy.host = host->memory.get();
-                     copy.device = device->memory.get();
-                     phase == Phase::upload ? queues->upload(queue, copy) : queues->download(queue, copy);
-                 })
-            .bytes = shape.bytes;
-    }
-
-    void add_task(const Task& task, int step, const std::vector<View>& inputs, const View& output, RowRange rows) {
-        if (!task.pass.is_whole()) {
-            sequencer_.add(Phase::compute, step).prepare = [device = &device(), &task, inputs, output, rows] {
-                return device->prepare(task.pass, inputs, output, rows);
-            };
-            return;
+        const View host(&host_slots_.find(value, step).buffer, view.format);
+        const auto start_in = [&](const View& side) {
+            return static_cast<std::size_t>(side.offset(region.columns.begin, region.rows.begin));
+        };
+        Copy shape{nullptr,
+                   start_in(host),
+                   nullptr,
+                   start_in(view),
+                   host.pitch * region.rows.count(),
+                   configuration_.transfer == Transfer::pageable};
+        if (region.columns.count() < view.format.width) {
+            shape.bytes = static_cast<std::size_t>(region.columns.count()) * view.format.pixel_bytes();
+            shape.rows = region.rows.count();
+            shape.host_pitch = host.pitch;
+            shape.device_pitch = view.pitch;
         }
-        StageRecorder recorder(script_, step, device(), inputs, output);
-        task.pass.stages.front().record(recorder);
-        for (Work& work : recorder.works) sequencer_.add(Phase::compute, step, std::move(work));
-        for (Slot* slot : recorder.scratch_slots) script_.slots.give_back(*slot);
-        for (const std::string& warning : recorder.warnings) {
-            script_.warnings.push_back(fmt::format("{}: {}", name_nodes(plan_.steps[step]), warning));
-        }
+        const auto work = [phase, host = host.buffer, device = view.buffer, shape](Queue queue) {
+            Copy copy = shape;
+            copy.host = host->memory.get();
+            copy.device = device->memory.get();
+            phase == Phase::upload ? queue.set->upload(queue.number, copy) : queue.set->download(queue.number, copy);
+        };
+        sequencer_.add(phase, step, work).bytes = shape.bytes * shape.rows;
     }
 
     const Plan& plan_;
@@ -270,6 +251,7 @@ private:
     Script script_;
     Sequencer sequencer_;
     HostSlots host_slots_;
+    TaskWriter tasks_;
     std::map<std::pair<int, Device*>, Slot*> resident_;
 };
 

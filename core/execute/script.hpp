@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <list>
 #include <map>
 #include <optional>
 #include <string>
@@ -44,15 +43,13 @@ struct Action {
 /// A Plan spelled out for one transfer mode: which buffers there are, and every copy, launch and wait in order.
 struct Script {
     Slots slots;
-    /// Filled while the script is written, and the same in every run.
-    std::list<Buffer> constants;
     std::vector<Action> actions;
     /// Where each result ends up, by value; a result that is a source is not among them.
     std::map<int, const Slot*> results;
     std::vector<std::string> warnings;
 };
 
-/// Point and window steps on a GPU run in strips of at most `strip_rows` rows; 0 for no such limit.
+/// Steps on a GPU that can be cut run in pieces of about `strip_rows` rows of their tallest image; 0 for no such limit.
 Script write_script(const Plan& plan, DeviceList& devices, const Configuration& configuration, int strip_rows);
 
 /// The memory that a mode keeps images in on the host's side.

@@ -23,9 +23,8 @@ void Sequencer::end_turn() {
     lent_.clear();
     for (const Loan& loan : std::exchange(loans_, {})) {
         if (loan.slot->source >= 0) continue;
-        add_migration(loan.step, [queues = device_->queues(), loan](int) {
-            queues->reclaim(*loan.slot->buffer.memory, !loan.written_by_device);
-        });
+        add_migration(loan.step,
+                      [loan](Queue queue) { queue.set->reclaim(*loan.slot->buffer.memory, !loan.written_by_device); });
     }
 }
 
@@ -66,7 +65,7 @@ void Sequencer::share(const Slot& slot, int step, bool is_output) {
     // Sharing waits for the queue, and that wait is not migration.
     barrier();
     loans_.push_back({&slot, step, written_by_device_.contains(&slot)});
-    add_migration(step, [queues = device_->queues(), &slot](int) { queues->share(*slot.buffer.memory); });
+    add_migration(step, [&slot](Queue queue) { queue.set->share(*slot.buffer.memory); });
 }
 
 Action& Sequencer::append(Action::Kind kind, Phase phase, int step, Work work) {

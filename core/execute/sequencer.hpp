@@ -17,7 +17,7 @@ public:
     void turn_to(Device& device);
     void end_turn();
     [[nodiscard]] Device& device() const { return *device_; }
-    [[nodiscard]] bool on_gpu() const { return device_->queues() != nullptr; }
+    [[nodiscard]] bool on_gpu() const { return !device_->on_host(); }
 
     /// What follows goes on that queue, side by side with the others, until end_overlap().
     void overlap_on(int queue);

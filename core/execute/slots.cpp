@@ -33,8 +33,7 @@ void Slots::give_back(Slot& slot) {
 std::size_t Slots::device_bytes(const Device& device) const {
     std::size_t bytes = 0;
     for (const Slot& slot : slots_) {
-        const bool on_device = slot.kind == MemoryKind::device || slot.kind == MemoryKind::unified;
-        if (slot.device == &device && on_device) bytes += slot.bytes;
+        if (slot.device == &device && takes_device_memory(slot.kind)) bytes += slot.bytes;
     }
     return bytes;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <tuple>
 #include <vector>
@@ -23,6 +24,8 @@ struct Slot {
     int queue = 0;
     /// The step that asked for its present size.
     int step = 0;
+    /// Set for a constant, whose numbers it makes.
+    std::function<std::vector<float>()> contents;
 };
 
 /// Hands out slots by liveness: one that was given back serves the next request of its kind, growing if it must.

@@ -23,8 +23,25 @@ struct ImageFile {
     std::vector<std::string> notes;
 };
 
+enum class Subsampling {
+    /// Full from quality 90.
+    automatic,
+    /// 4:4:4.
+    full,
+    /// 4:2:0.
+    halved,
+};
+
+struct SaveOptions {
+    /// From 1 to 100, for JPEG and WebP. 0 gives JPEG 90 and lossless WebP.
+    int quality = 0;
+    /// Of a JPEG file's colour.
+    Subsampling subsampling = Subsampling::automatic;
+};
+
 /// JPEG, PNG, TIFF, WebP, GIF or PNM, told by its content. Throws Error, naming the file and the cause.
-ImageFile read_image(const std::filesystem::path& path);
+/// `allocate`, if it is set, is called at most once.
+ImageFile read_image(const std::filesystem::path& path, const ImageAllocator& allocate = {});
 
 /// As read_image, for a file's bytes; `origin` names it in messages.
 ImageFile decode_image(std::string_view bytes, const std::string& origin);
@@ -35,7 +52,7 @@ std::vector<std::string> writable_endings();
 /// The file's ending picks the format. The file appears whole or not at all.
 /// Returns what the user should be told, such as that the samples were rescaled.
 std::vector<std::string> write_image(const std::filesystem::path& path, const Image& image,
-                                     const ImageMetadata& metadata = {});
+                                     const ImageMetadata& metadata = {}, const SaveOptions& options = {});
 
 /// The bytes that write_image would put in a file with this ending, such as ".png".
 std::string encode_image(const Image& image, const std::string& ending);

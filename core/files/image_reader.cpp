@@ -10,8 +10,10 @@
 #include <system_error>
 
 #include "core/files/image_file.hpp"
+#include "core/files/jpeg.hpp"
 #include "core/files/libvips.hpp"
 #include "core/files/tiff_exif.hpp"
+#include "core/platform/storage.hpp"
 
 namespace pixelbench {
 namespace {
@@ -32,7 +34,7 @@ struct Signature {
 
 // libvips' own search would also offer the file to its loaders for PDF, SVG, slide scans and ImageMagick.
 constexpr std::array signatures{
-    Signature{"JPEG", "\xff\xd8\xff", VImage::jpegload_source},
+    Signature{"JPEG", jpeg_signature, VImage::jpegload_source},
     Signature{"PNG", "\x89PNG", VImage::pngload_source},
     Signature{"TIFF", "II*\0"sv, VImage::tiffload_source},
     Signature{"TIFF", "MM\0*"sv, VImage::tiffload_source},
@@ -182,11 +184,12 @@ VImage in_our_terms(VImage image, ImageFile& file) {
     return (image / white).cast(VIPS_FORMAT_FLOAT);
 }
 
-Image pixels_of(const VImage& source) {
+Image pixels_of(const VImage& source, const ImageAllocator& allocate) {
     PixelType type = PixelType::f32;
     if (source.format() == VIPS_FORMAT_UCHAR) type = PixelType::u8;
     if (source.format() == VIPS_FORMAT_USHORT) type = PixelType::u16;
-    Image image({source.width(), source.height(), source.bands(), type});
+    const Format format{source.width(), source.height(), source.bands(), type};
+    Image image = allocate ? allocate(format) : Image(format);
     const auto take_rows = [](VipsRegion* region, VipsRect* rows, void* context) {
         const Image& target = *static_cast<Image*>(context);
         for (int y = rows->top; y < rows->top + rows->height; ++y) {
@@ -198,14 +201,10 @@ Image pixels_of(const VImage& source) {
     return image;
 }
 
-std::string blob_of(const VImage& image, const char* field) {
-    if (image.get_typeof(field) == 0) return {};
-    std::size_t length = 0;
-    const void* data = image.get_blob(field, &length);
-    return {static_cast<const char*>(data), length};
-}
-
-ImageFile decode(const VSource& source, const Signature& signature) {
+ImageFile decode(const VSource& source, const Signature& signature, const ImageAllocator& allocate) {
+    if (signature.format == "JPEG") {
+        if (std::optional<ImageFile> file = decode_jpeg(bytes_of(source), allocate)) return std::move(*file);
+    }
     VImage image = signature.load(
         source, VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", VIPS_FAIL_ON_ERROR));
     check_size(image.width(), image.height());
@@ -216,14 +215,14 @@ ImageFile decode(const VSource& source, const Signature& signature) {
     const bool turned = vips_image_get_orientation(image.get_image()) != 1;
     image = in_our_terms(corrected(image, signature.format, source, file.notes), file);
     // Turning reads the rows out of order, which a decoder cannot.
-    file.image = pixels_of(turned ? image.copy_memory().autorot() : image);
+    file.image = pixels_of(turned ? image.copy_memory().autorot() : image, allocate);
     // Last, since the decoder would otherwise read through the mapping, and count the whole file as memory in use.
     if (signature.format == "TIFF") file.metadata.exif = exif_of_tiff(bytes_of(source));
     return file;
 }
 
 template <class Open>
-ImageFile read_source(const std::string& origin, Open open) {
+ImageFile read_source(const std::string& origin, const ImageAllocator& allocate, Open open) {
     start_libvips();
     std::string_view format = "image";
     std::string cause;
@@ -231,7 +230,7 @@ ImageFile read_source(const std::string& origin, Open open) {
         const VSource source = open();
         const Signature& signature = signature_of(source);
         format = signature.format;
-        return decode(source, signature);
+        return decode(source, signature, allocate);
     } catch (const vips::VError& error) {
         const std::string detail = take_cause(error);
         cause = detail.ends_with("not a whole number of bytes") || detail == "samples out of range"
@@ -245,8 +244,16 @@ ImageFile read_source(const std::string& origin, Open open) {
 
 }  // namespace
 
-ImageFile read_image(const std::filesystem::path& path) {
-    return read_source(path.string(), [&] {
+ImageFile read_image(const std::filesystem::path& path, const ImageAllocator& allocate) {
+    // libvips' objects share locks, on which the threads of a batch of small files would wait.
+    if (const std::optional<std::string> bytes = read_file_starting(path, jpeg_signature)) {
+        try {
+            if (std::optional<ImageFile> file = decode_jpeg(*bytes, allocate)) return std::move(*file);
+        } catch (const Error& error) {
+            throw Error(fmt::format("cannot read '{}': {}", path.string(), error.what()));
+        }
+    }
+    return read_source(path.string(), allocate, [&] {
         if (access(path.c_str(), R_OK) != 0) throw Error(std::generic_category().message(errno));
         if (std::filesystem::is_directory(path)) throw Error("it is a folder");
         return VSource::new_from_file(path.c_str());
@@ -254,7 +261,7 @@ ImageFile read_image(const std::filesystem::path& path) {
 }
 
 ImageFile decode_image(std::string_view bytes, const std::string& origin) {
-    return read_source(origin, [&] {
+    return read_source(origin, {}, [&] {
         if (bytes.empty()) throw Error("the file is empty");
         return VSource::new_from_memory(bytes.data(), bytes.size());
     });

@@ -6,13 +6,15 @@
 
 #include "core/files/fit.hpp"
 #include "core/files/image_file.hpp"
+#include "core/files/jpeg.hpp"
 #include "core/files/libvips.hpp"
 #include "core/files/tiff_exif.hpp"
 #include "core/platform/storage.hpp"
 
-// libvips' savers drop each EXIF tag that has no field on the image, and only this call makes those fields.
-// The library exports it for its own modules, and installs no header for it.
-extern "C" int vips__exif_parse(VipsImage* image);  // NOLINT(bugprone-reserved-identifier)
+// libvips' savers drop each EXIF tag that has no field on the image, and only the first of these makes those fields.
+// The second writes them back. The library exports both for its own modules, and installs no header for them.
+extern "C" int vips__exif_parse(VipsImage* image);   // NOLINT(bugprone-reserved-identifier)
+extern "C" int vips__exif_update(VipsImage* image);  // NOLINT(bugprone-reserved-identifier)
 
 namespace pixelbench {
 namespace {
@@ -24,6 +26,7 @@ struct Encoder {
     Capacity capacity;
     /// Unused ones are empty.
     std::array<std::string_view, 3> endings;
+    /// Null for JPEG, which does not go through libvips.
     void (*save)(const VImage&, const vips::VTarget&, VOption*);
 };
 
@@ -33,11 +36,7 @@ const std::array encoders{
             [](const VImage& image, const vips::VTarget& target, VOption* options) {
                 image.pngsave_target(target, options);
             }},
-    Encoder{{"JPEG", PixelType::u8, false, 65500},
-            {".jpg", ".jpeg"},
-            [](const VImage& image, const vips::VTarget& target, VOption* options) {
-                image.jpegsave_target(target, options->set("Q", 90));
-            }},
+    Encoder{{"JPEG", PixelType::u8, false, 65500}, {".jpg", ".jpeg"}, nullptr},
     Encoder{{"TIFF", PixelType::f32, true, VIPS_MAX_COORD},
             {".tif", ".tiff"},
             [](const VImage& image, const vips::VTarget& target, VOption* options) {
@@ -47,7 +46,7 @@ const std::array encoders{
     Encoder{{"WebP", PixelType::u8, true, 16383},
             {".webp"},
             [](const VImage& image, const vips::VTarget& target, VOption* options) {
-                image.webpsave_target(target, options->set("lossless", true));
+                image.webpsave_target(target, options);
             }},
     Encoder{{"GIF", PixelType::u8, true, 65535},
             {".gif"},
@@ -124,8 +123,23 @@ bool attach(VImage& image, const ImageMetadata& metadata, std::vector<std::strin
     return profile_fits || !metadata.exif.empty();
 }
 
+/// What a JPEG file of this image should hold of the metadata: the same as libvips puts into the other formats.
+ImageMetadata for_jpeg(const Image& image, const ImageMetadata& metadata, std::vector<std::string>& notes) {
+    if (metadata.exif.empty() && metadata.color_profile.empty()) return {};
+    start_libvips();
+    VImage view = view_of(image);
+    if (!attach(view, metadata, notes)) return {};
+    if (vips__exif_update(view.get_image()) != 0) throw vips::VError();
+    ImageMetadata kept{blob_of(view, VIPS_META_ICC_NAME), blob_of(view, VIPS_META_EXIF_NAME)};
+    if (kept.exif.size() > most_jpeg_exif_bytes) {
+        kept.exif.clear();
+        notes.emplace_back("the input's EXIF is too large for JPEG, and was left out");
+    }
+    return kept;
+}
+
 std::string encode(const Image& image, const std::string& ending, const ImageMetadata& metadata,
-                   std::vector<std::string>& notes) {
+                   const SaveOptions& options, std::vector<std::string>& notes) {
     const Encoder& encoder = encoder_for(ending);
     const std::string_view name = encoder.capacity.name;
     if (ending == ".pgm" && image.format().color_channels() == 3) {
@@ -133,8 +147,9 @@ std::string encode(const Image& image, const std::string& ending, const ImageMet
     }
     const Image fitted = fit_image(image, encoder.capacity, notes);
     if (name == "GIF") notes.emplace_back("GIF holds at most 256 colours and no partial transparency");
-    start_libvips();
     try {
+        if (encoder.save == nullptr) return encode_jpeg(fitted, for_jpeg(fitted, metadata, notes), options);
+        start_libvips();
         VImage view = view_of(fitted);
         if (view.bands() < 3 && (ending == ".ppm" || name == "WebP" || name == "GIF")) {
             view = VImage::bandjoin({view[0], view[0], view})
@@ -144,7 +159,9 @@ std::string encode(const Image& image, const std::string& ending, const ImageMet
         }
         const bool described = name != "PNM" && attach(view, metadata, notes);
         const vips::VTarget target = vips::VTarget::new_to_memory();
-        encoder.save(view, target, VImage::option()->set("strip", !described));
+        VOption* settings = VImage::option()->set("strip", !described);
+        if (name == "WebP") options.quality > 0 ? settings->set("Q", options.quality) : settings->set("lossless", true);
+        encoder.save(view, target, settings);
         const VipsArea* bytes = VIPS_AREA(target.get_target()->blob);
         std::string file;
         // Growing it for EXIF must not copy the pixels again.
@@ -170,11 +187,11 @@ std::vector<std::string> writable_endings() {
 }
 
 std::vector<std::string> write_image(const std::filesystem::path& path, const Image& image,
-                                     const ImageMetadata& metadata) {
+                                     const ImageMetadata& metadata, const SaveOptions& options) {
     std::vector<std::string> notes;
     std::string bytes;
     try {
-        bytes = encode(image, lower_case(path.extension().string()), metadata, notes);
+        bytes = encode(image, lower_case(path.extension().string()), metadata, options, notes);
     } catch (const Error& error) {
         throw Error(fmt::format("cannot write '{}': {}", path.string(), error.what()));
     }
@@ -184,7 +201,7 @@ std::vector<std::string> write_image(const std::filesystem::path& path, const Im
 
 std::string encode_image(const Image& image, const std::string& ending) {
     std::vector<std::string> notes;
-    return encode(image, lower_case(ending), {}, notes);
+    return encode(image, lower_case(ending), {}, {}, notes);
 }
 
 }  // namespace pixelbench

@@ -25,6 +25,14 @@ inline void start_libvips() {
     if (!started) throw Error("libvips did not start");
 }
 
+/// Empty if the image has no such field.
+inline std::string blob_of(const vips::VImage& image, const char* field) {
+    if (image.get_typeof(field) == 0) return {};
+    std::size_t length = 0;
+    const void* data = image.get_blob(field, &length);
+    return {static_cast<const char*>(data), length};
+}
+
 /// The first line of a failure, less the name of the function that met it. Clears the library's record of it.
 inline std::string take_cause(const vips::VError& error) {
     vips_error_clear();

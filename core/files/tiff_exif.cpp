@@ -127,6 +127,16 @@ std::string exif_of_tiff(std::string_view file) {
     return graft(file, block, TIFFTAG_IMAGEDESCRIPTION) ? std::string(exif_prefix) + block : "";
 }
 
+int orientation_of(std::string_view exif) {
+    const std::string_view file = exif.substr(std::min(exif.size(), exif_prefix.size()));
+    if (!file.starts_with(little_endian) && !file.starts_with(big_endian)) return 1;
+    std::size_t budget = most_exif_bytes;
+    Directory found = read_directory(file, number_at(file, 4, 4, file.starts_with(big_endian)), budget,
+                                     [](int tag) { return tag == TIFFTAG_ORIENTATION; });
+    const std::uint32_t orientation = number_at(found[TIFFTAG_ORIENTATION].value, 0, 2);
+    return orientation >= 1 && orientation <= 8 ? static_cast<int>(orientation) : 1;
+}
+
 bool add_exif_to_tiff(std::string& file, std::string_view exif) {
     if (!file.starts_with(little_endian)) return false;
     // PNG and WebP hold the block without its prefix.

@@ -124,7 +124,7 @@ private:
         const std::size_t needed = std::max(wires.size(), operation.ports.size() - operation.optional_ports);
         for (std::size_t port = 0; port < needed; ++port) {
             if (port < wires.size() && !wires[port].empty()) continue;
-            throw UsageError(fmt::format("its input '{}' is not connected", operation.ports[port]));
+            throw UsageError(fmt::format("its input '{}' is not connected", operation.ports[port].name));
         }
     }
 
@@ -150,17 +150,30 @@ private:
     std::unordered_map<std::string_view, int> positions_;
 };
 
+void check_kinds(const Operation& operation, const Node& node, const std::vector<Format>& formats) {
+    for (std::size_t port = 0; port < formats.size(); ++port) {
+        const PortType& type = operation.ports[port];
+        if (formats[port].kind == type.kind) continue;
+        throw UsageError(fmt::format("its input '{}' takes {}, and {} gives {}", type.name, name_of(type.kind),
+                                     in_quotes(node.inputs[port]), name_of(formats[port].kind)));
+    }
+}
+
 void lower_node(SoundNode& sound, const std::vector<Format>& formats, const Catalogue& catalogue) {
     const Node& node = *sound.node;
     if (node.op == input_operation) throw UsageError("it has no image");
     if (hands_on(node)) {
+        if (node.op == output_operation) check_kinds(catalogue.at(node.op), node, formats);
         sound.format = formats.front();
         return;
     }
     const Operation& operation = catalogue.at(node.op);
+    check_kinds(operation, node, formats);
     sound.stages = operation.lower(Arguments(operation.parameters, node.params), formats);
     for (const Stage& stage : sound.stages) check_size(stage.output.width, stage.output.height);
     sound.format = sound.stages.empty() ? formats.at(0) : sound.stages.back().output;
+    if (sound.format.kind != operation.result.kind)
+        throw std::logic_error(node.op + " gives another kind than it declares");
 }
 
 }  // namespace

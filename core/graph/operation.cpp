@@ -23,6 +23,17 @@ Catalogue::Catalogue(std::vector<Operation> operations) : operations_(std::move(
         .name = std::string(output_operation),
         .family = input.family,
         .help = "An image that the pipeline delivers.",
+        .parameters = {{.name = "quality",
+                        .kind = Parameter::Kind::integer,
+                        .help = "Of a JPEG or WebP file, from 1 to 100. 0 gives JPEG 90 and lossless WebP.",
+                        .default_value = 0.0,
+                        .minimum = 0,
+                        .maximum = 100},
+                       {.name = "subsampling",
+                        .kind = Parameter::Kind::choice,
+                        .help = "420 halves a JPEG file's colour resolution; auto does so below quality 90.",
+                        .default_value = std::string("auto"),
+                        .choices = {"auto", "444", "420"}}},
     };
     operations_.insert(operations_.begin(), {input, output});
 }

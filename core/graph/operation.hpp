@@ -10,6 +10,14 @@
 
 namespace pixelbench {
 
+/// Where a wire begins or ends.
+struct PortType {
+    PortType(const char* called, ValueKind carries = ValueKind::image) : name(called), kind(carries) {}
+
+    std::string name;
+    ValueKind kind;
+};
+
 /// The one declaration of an operation.
 struct Operation {
     std::string name;
@@ -17,9 +25,10 @@ struct Operation {
     std::string family;
     /// One sentence.
     std::string help;
-    /// The names of the inputs, of which the last `optional_ports` may stay unwired.
-    std::vector<std::string> ports{"image"};
+    /// The inputs, of which the last `optional_ports` may stay unwired.
+    std::vector<PortType> ports{"image"};
     int optional_ports = 0;
+    PortType result{"image"};
     std::vector<Parameter> parameters;
     /// Integer results are bit-identical on every device, schedule and transfer mode.
     bool exact = true;
@@ -35,7 +44,8 @@ struct Operation {
 inline constexpr std::string_view input_operation = "input";
 inline constexpr std::string_view output_operation = "output";
 
-/// The operations that a pipeline may use. It always holds `input` (parameter `source`) and `output`.
+/// The operations that a pipeline may use. It always holds `input` (parameter `source`) and `output`
+/// (`quality` and `subsampling`).
 class Catalogue {
 public:
     explicit Catalogue(std::vector<Operation> operations);

@@ -7,12 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "core/image/format.hpp"
+#include "core/image/region.hpp"
 
 namespace pixelbench {
 
 class Recorder;
 struct RowCall;
+struct View;
 
 /// What a window sees beyond the image, with OpenCV's meanings; `constant` is 0. Kernels know these numbers.
 enum class Border { reflect101, reflect, replicate, wrap, constant };
@@ -22,6 +23,10 @@ enum class Shape {
     point,
     /// A function of a neighbourhood in one input.
     window,
+    /// Each pixel comes from elsewhere in one input, and the size may change.
+    remap,
+    /// Gathers numbers or a table from an image, some rows at a time.
+    reduce,
     /// Launches of its own, or a library call.
     whole,
 };
@@ -40,13 +45,52 @@ enum class RowLayout {
     packed,
 };
 
-/// One point, window or whole computation. An operation lowers to a few of them, and the engine fuses point and
-/// window stages within and across nodes. docs/adding-an-operation.md describes the bodies.
+/// A stage's formula, in the kernel dialect.
+struct Body {
+    /// What it is a function of: a colour sample, any sample, a pixel, or a neighbourhood.
+    enum class Form { sample, every_sample, point, window };
+
+    /// That a body for both GPU and CPU may read.
+    static constexpr std::size_t most_values = 16;
+
+    constexpr Body() = default;
+    /// For GPUs alone.
+    constexpr Body(std::string_view text) : source(text) {}
+    constexpr Body(std::string_view text, Form of, void (*compiled)(const RowCall&))
+        : source(text), form(of), row(compiled) {}
+
+    std::string_view source;
+    Form form = Form::point;
+    /// The same source, compiled for the CPU.
+    void (*row)(const RowCall&) = nullptr;
+};
+
+/// Computes some rows of a remap on one thread. The input holds the rows that they need.
+using RemapRows = std::function<void(const View& input, const View& output, Range rows)>;
+
+struct Remap {
+    /// The region of the input that a region of the output reads. With a body, whole rows give whole rows.
+    std::function<Region(const Region&)> needs;
+    /// The region of the output that needs no border, and reads only within this region of the input. Unset, it is all.
+    std::function<Region(const Region&)> plain;
+    /// The pixels that the body reads for each of its own.
+    int reads = 1;
+    /// Numbers that the body reads at fixed positions.
+    std::vector<int> integers;
+    /// The table of a body that resamples, which grows with the image and so is counted before it is made.
+    std::size_t table_size = 0;
+    std::function<std::vector<float>()> make_table;
+    /// Makes the CPU's body, with any tables of its own.
+    std::function<RemapRows()> make_rows;
+};
+
+/// One computation. An operation lowers to a few of them, and the engine fuses those that have a body, within and
+/// across nodes. docs/adding-an-operation.md describes the bodies.
 struct Stage {
     Shape shape = Shape::point;
     Format output;
-    /// Below the node's input count, a port; from there on, the node's earlier stages. Left empty, the first stage
-    /// takes all ports and a later one the stage before it.
+    /// Set by Stages::add and by the planner. Left empty, the first stage takes all ports and a later one the stage
+    /// before it. Images come first. Numbers are appended to `values`, and a table takes the place of `table`.
     std::vector<int> inputs;
     int radius_x = 0;
     int radius_y = 0;
@@ -60,25 +104,30 @@ struct Stage {
     /// Like `values`, for many numbers or for positions known only while running.
     std::vector<float> table;
 
-    /// The GPU body of a point or window stage.
-    std::string_view source;
+    Body body;
+    /// VARIANT in the body. Like `defines`, which only a GPU sees, a new one means a compilation.
+    int variant = 0;
     Defines defines;
 
-    /// The CPU body of a point or window stage.
+    /// A row function of its own, where the body is for GPUs alone or is slower.
     std::function<void(const RowCall&)> row;
     RowLayout layout = RowLayout::planes;
     /// A tall window's body may be asked for this many rows in one call, to load each input row once for all of them.
     int rows_at_once = 1;
-    /// A chain of stages with the same result, such as the two halves of a separable window. The CPU runs it if there
-    /// is no `row`, or if this is a point stage whose input lies in planes.
+    /// A chain of stages with the same result, such as the two halves of a separable window, for a CPU with no `row`.
     std::vector<Stage> cpu_parts;
 
-    /// The body of a whole stage: it records its commands once, and they are replayed at every run.
+    Remap remap;
+
+    /// Records commands once, which are replayed at every run: for a whole stage, a reduction, or a remap without a
+    /// body. Beside a body, it is a GPU's faster way to compute the whole of a stage that is fused with no other.
     std::function<void(Recorder&)> record;
+
+    [[nodiscard]] bool has_body() const { return !body.source.empty() || row; }
+    [[nodiscard]] std::size_t table_size() const { return table.size() + remap.table_size; }
 
     /// Gives the stage a CPU body for a hot case, on packed rows. It must give the same bits as the general one.
     void use_packed(std::function<void(const RowCall&)> function) {
-        if (shape == Shape::point && row && layout == RowLayout::planes) cpu_parts = {*this};
         row = std::move(function);
         layout = RowLayout::packed;
         rows_at_once = 1;

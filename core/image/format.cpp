@@ -22,6 +22,11 @@ PixelType parse_pixel_type(std::string_view name) {
     return parse_name<PixelType>(name, type_names, "pixel type");
 }
 
+std::string_view name_of(ValueKind kind) {
+    constexpr std::array<std::string_view, 4> names{"an image", "a table", "a number", "bytes"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
 std::string describe(const Format& format) {
     constexpr std::array<std::string_view, 5> layouts{"empty", "gray", "gray+alpha", "rgb", "rgba"};
     return fmt::format("{}x{} {} {}", format.width, format.height, layouts.at(format.channels), name_of(format.type));

@@ -36,13 +36,29 @@ constexpr Integer round_up(Integer value, Integer multiple) {
 inline constexpr int max_side = 1 << 24;
 inline constexpr std::int64_t max_pixels = std::int64_t{1} << 33;
 
+/// What a wire carries. All are kept in rows of samples, so that buffers and transfers need not tell them apart.
+enum class ValueKind {
+    image,
+    /// Floats that a body looks up.
+    table,
+    /// One float, or a few that belong together, which a body takes as parameters.
+    number,
+    /// What only the stages at its two ends can read.
+    bytes,
+};
+
+/// With its article, for messages: "an image".
+std::string_view name_of(ValueKind kind);
+
 /// Interleaved channels: grey, grey and alpha, RGB, or RGBA. Alpha is straight.
 struct Format {
     int width = 0;
     int height = 0;
     int channels = 0;
     PixelType type = PixelType::u8;
+    ValueKind kind = ValueKind::image;
 
+    [[nodiscard]] bool is_image() const { return kind == ValueKind::image; }
     [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
     [[nodiscard]] int color_channels() const { return has_alpha() ? channels - 1 : channels; }
     [[nodiscard]] int pixel_bytes() const { return channels * sample_bytes(type); }
@@ -63,6 +79,20 @@ struct Format {
 
     bool operator==(const Format&) const = default;
 };
+
+constexpr Format table_format(int columns, int rows) {
+    return {columns, rows, 1, PixelType::f32, ValueKind::table};
+}
+
+constexpr Format number_format(int count = 1) {
+    return {count, 1, 1, PixelType::f32, ValueKind::number};
+}
+
+/// At least that many, with no gap between the rows.
+constexpr Format bytes_format(std::size_t bytes) {
+    constexpr std::size_t row = 1024;
+    return {row, static_cast<int>(divide_up(bytes, row)), 1, PixelType::u8, ValueKind::bytes};
+}
 
 /// As "7680x4320 rgb u8".
 std::string describe(const Format& format);

@@ -1,12 +1,8 @@
 #include "core/image/image.hpp"
 
-#include <fmt/core.h>
-#include <sys/mman.h>
-
-#include <cstdlib>
 #include <cstring>
 
-#include "core/error.hpp"
+#include "core/device/memory.hpp"
 
 namespace pixelbench {
 namespace {
@@ -21,19 +17,10 @@ std::uint64_t mix(std::uint64_t bits) {
 
 }  // namespace
 
-std::shared_ptr<std::byte> allocate_host_bytes(std::size_t bytes) {
-    constexpr std::size_t page = 4096;
-    constexpr std::size_t huge_page = 2U << 20U;
-    const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : page;
-    const std::size_t size = round_up(bytes + overread_bytes, alignment);
-    void* memory = std::aligned_alloc(alignment, size);
-    if (memory == nullptr) throw Error(fmt::format("out of host memory: {} MB were asked for", bytes / 1'000'000));
-    // Huge pages make the first touch several times cheaper. The advice may be ignored.
-    if (alignment == huge_page) madvise(memory, size, MADV_HUGEPAGE);
-    return {static_cast<std::byte*>(memory), std::free};
-}
+Image::Image(const Format& format, const std::shared_ptr<Memory>& memory)
+    : format_(format), pixels_(memory, memory->host), pitch_(format.pitch()), padded_(true), memory_(memory) {}
 
-Image::Image(const Format& format) : format_(format) {
+Image::Image(const Format& format) : format_(format), pitch_(format.pitch()), padded_(true) {
     check_size(format.width, format.height);
     pixels_ = allocate_host_bytes(format.bytes());
 }
@@ -56,7 +43,7 @@ void Image::set(int x, int y, int channel, double value) const {
 
 Image Image::clone() const {
     Image copy(format_);
-    std::memcpy(copy.data(), data(), format_.bytes());
+    for (int y = 0; y < format_.height; ++y) std::memcpy(copy.row(y), row(y), format_.row_bytes());
     return copy;
 }
 

@@ -38,7 +38,7 @@ std::pair<std::string, std::optional<Advice>> remedy_for(const Result& result, c
     if ((run.transfer == Transfer::pageable || run.transfer == Transfer::async) && is_open(Transfer::pinned)) {
         return {" Try pinned memory.", Advice{.transfer = Transfer::pinned}};
     }
-    if (run.transfer == Transfer::pinned && run.device != "auto" && is_open(Transfer::streams)) {
+    if (run.transfer == Transfer::pinned && run.device != auto_device && is_open(Transfer::streams)) {
         return {" Try overlapping the transfers.", Advice{.transfer = Transfer::streams}};
     }
     return {};

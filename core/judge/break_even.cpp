@@ -34,7 +34,7 @@ BreakEven break_even_of(const Sweep& sweep, const std::string& device) {
     std::optional<Crossover> latest;
     std::optional<bool> was_ahead;
     for (std::size_t point = 0; point < sweep.points.size(); ++point) {
-        const Run* cpu = fastest_on(sweep.points[point].runs, "cpu");
+        const Run* cpu = fastest_on(sweep.points[point].runs, host_device);
         const Run* own = fastest_on(sweep.points[point].runs, device);
         if (cpu == nullptr || own == nullptr || cpu->total_ms.median <= 0 || own->total_ms.median <= 0) continue;
         const Duel duel{point, cpu->total_ms.median, own->total_ms.median};
@@ -57,7 +57,7 @@ BreakEven break_even_of(const Sweep& sweep, const std::string& device) {
 }  // namespace
 
 std::vector<BreakEven> break_evens(const Sweep& sweep) {
-    std::vector<std::string> seen{"cpu", "auto"};
+    std::vector<std::string> seen{host_device, auto_device};
     std::vector<BreakEven> all;
     for (const SweepPoint& point : sweep.points) {
         for (const Run& run : point.runs) {

@@ -120,7 +120,7 @@ Comparison compare(const Result& old_result, const Result& new_result) {
         // `auto` may have picked another mode this time.
         if (partner == nullptr) {
             partner = partner_of(run, [&](const Run& a, const Run& b) {
-                return one_each || (a.device == "auto" && b.device == "auto" && a.schedule == b.schedule);
+                return one_each || (a.device == auto_device && b.device == auto_device && a.schedule == b.schedule);
             });
         }
         if (partner == nullptr) {

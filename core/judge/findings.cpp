@@ -9,10 +9,12 @@ namespace pixelbench {
 
 Judgement::Judgement(const Result& judged)
     : result(judged),
-      cpu(fastest([](const Run& run) { return run.device == "cpu"; })),
-      gpu(fastest([](const Run& run) { return run.device != "cpu" && run.device != "auto"; })),
-      automatic(fastest([](const Run& run) { return run.device == "auto"; })),
-      best(fastest([this](const Run& run) { return run.device != "auto" || (cpu == nullptr && gpu == nullptr); })) {}
+      cpu(fastest([](const Run& run) { return run.device == host_device; })),
+      gpu(fastest([](const Run& run) { return run.device != host_device && run.device != auto_device; })),
+      automatic(fastest([](const Run& run) { return run.device == auto_device; })),
+      best(
+          fastest([this](const Run& run) { return run.device != auto_device || (cpu == nullptr && gpu == nullptr); })) {
+}
 
 const Run* Judgement::fastest(const std::function<bool(const Run&)>& eligible) const {
     return fastest_run(result.runs, [&](const Run& run) { return run.total_ms.median > 0 && eligible(run); });

@@ -36,8 +36,9 @@ void judge_gain(Judgement& judgement, const Setting& setting) {
                    other.transfer == setting.without.transfer.value_or(run.transfer);
         });
     };
-    const Run* after = judgement.fastest(
-        [&](const Run& run) { return run.device != "auto" && has(run, setting.with) && partner_of(run) != nullptr; });
+    const Run* after = judgement.fastest([&](const Run& run) {
+        return run.device != auto_device && has(run, setting.with) && partner_of(run) != nullptr;
+    });
     if (after == nullptr) return;
     const Run& before = *partner_of(*after);
     const bool ties = within_noise(before.total_ms, after->total_ms);

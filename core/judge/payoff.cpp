@@ -80,7 +80,7 @@ std::string soonest_payback_text(const Result& result, const std::string& device
     for (const bool with_staging : {false, true}) {
         std::optional<double> fewest;
         for (const SweepPoint& point : result.sweep->points) {
-            const Run* cpu = fastest_on(point.runs, "cpu");
+            const Run* cpu = fastest_on(point.runs, host_device);
             const Run* gpu = fastest_on(point.runs, device);
             if (cpu == nullptr || gpu == nullptr) continue;
             const std::optional<double> count = payback_images(result, *gpu, *cpu, with_staging);
@@ -109,8 +109,8 @@ void judge_one_file(Judgement& judgement) {
     // On the CPU, and elsewhere. `auto` takes no part, since it found its kernels compiled.
     std::array<const Run*, 2> quickest{};
     for (const Run& run : judgement.result.runs) {
-        if (run.device == "auto" || paid_once_ms(judgement.result, run) <= 0) continue;
-        const Run*& side = quickest[run.device == "cpu" ? 0 : 1];
+        if (run.device == auto_device || paid_once_ms(judgement.result, run) <= 0) continue;
+        const Run*& side = quickest[run.device == host_device ? 0 : 1];
         if (side == nullptr || whole_ms(&run) < whole_ms(side)) side = &run;
     }
     auto [winner, rival] = quickest;

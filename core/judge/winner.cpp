@@ -14,7 +14,7 @@ namespace {
 using namespace wording;
 
 Advice advice_for(const Run& run) {
-    const bool names_mode = transfers(run) && run.device != "auto";
+    const bool names_mode = transfers(run) && run.device != auto_device;
     return {run.device, run.schedule, names_mode ? std::optional(run.transfer) : std::nullopt};
 }
 
@@ -71,8 +71,9 @@ void judge_runner_up(Judgement& judgement) {
     const Run& best = *judgement.best;
     // The winner's own finding speaks of the CPU against the others.
     if (&best != judgement.gpu || judgement.cpu == nullptr) return;
-    const Run* rival = judgement.fastest(
-        [&](const Run& run) { return run.device != best.device && run.device != "auto" && run.device != "cpu"; });
+    const Run* rival = judgement.fastest([&](const Run& run) {
+        return run.device != best.device && run.device != auto_device && run.device != host_device;
+    });
     if (rival == nullptr || !ties(best, *rival)) return;
     judgement.add("noise", fmt::format("{} is within noise of the winner: {} against {}.", named(*rival),
                                        ms(total(*rival)), ms(total(best))));

@@ -89,7 +89,7 @@ std::vector<Device*> devices_to_try(Engine& engine, const Workload& workload, co
     std::vector<Device*> devices;
     for (Device* device : engine.devices.all()) {
         const DeviceInfo& info = device->info();
-        const bool needed = info.id == "cpu" || std::ranges::count(plan.steps, info.id, &Step::device) > 0;
+        const bool needed = device->on_host() || std::ranges::count(plan.steps, info.id, &Step::device) > 0;
         if (needed || info.is_gpu || demand.emulated_devices) devices.push_back(device);
     }
     return devices;
@@ -122,7 +122,7 @@ bool has_same_devices(Engine& engine, const Survey& survey, const Candidate& can
 
 Configuration place(Engine& engine, const Workload& workload, Configuration configuration, const Demand& demand,
                     const Progress& progress) {
-    if (configuration.device != "auto") return configuration;
+    if (configuration.device != auto_device) return configuration;
     configuration.placement.clear();
     configuration.auto_transfer = demand.choose_transfer;
     const auto with = [&](const Candidate& candidate) {
@@ -160,6 +160,11 @@ Configuration place(Engine& engine, const Workload& workload, Configuration conf
         write_log(LogLevel::warning, fmt::format("auto leaves a device out: {}", failure));
     if (fresh.failures.empty()) store_survey(key, fresh);
     return with(quickest(fresh, demand, sample.scale, true));
+}
+
+Configuration place_items(Engine& engine, const Workload& workload, const Configuration& configuration,
+                          std::size_t items, const Progress& progress) {
+    return place(engine, workload, configuration, {items, configuration.auto_transfer}, progress);
 }
 
 }  // namespace pixelbench

@@ -25,4 +25,8 @@ struct Demand {
 Configuration place(Engine& engine, const Workload& workload, Configuration configuration, const Demand& demand,
                     const Progress& progress = {});
 
+/// The same as an executor's Settler. The configuration's `auto_transfer` says whether to choose the transfer mode.
+Configuration place_items(Engine& engine, const Workload& workload, const Configuration& configuration,
+                          std::size_t items, const Progress& progress);
+
 }  // namespace pixelbench

@@ -89,9 +89,9 @@ private:
 
     /// Absent if that was timed before.
     std::optional<Run> add_candidate(Placement placement, Transfer mode) {
-        std::erase_if(placement, [](const auto& node) { return node.second == "cpu"; });
+        std::erase_if(placement, [](const auto& node) { return node.second == host_device; });
         for (const Node& node : workload_.pipeline.nodes) {
-            if (!node.device.empty() && node.device != "auto") placement.erase(node.id);
+            if (!node.device.empty() && node.device != auto_device) placement.erase(node.id);
         }
         const auto same = [&](const Candidate& known) {
             return known.placement == placement && known.transfer == mode;

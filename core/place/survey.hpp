@@ -31,14 +31,6 @@ struct Survey {
     std::vector<std::string> failures;
 };
 
-/// What is to be run.
-struct Workload {
-    const Pipeline& pipeline;
-    Images sources;
-    /// Empty for the output nodes.
-    std::vector<std::string> wanted;
-};
-
 /// As Survey::devices holds it.
 std::string identity_of(const DeviceInfo& device);
 

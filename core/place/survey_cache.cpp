@@ -33,11 +33,12 @@ std::string work_of(const SoundNode& sound, const Catalogue& catalogue) {
     std::string text = fmt::format("{} {} {} ({}) {}", node.id, node.op, node.device, fmt::join(sound.inputs, " "),
                                    size_class(sound.format));
     for (const Stage& stage : sound.stages) {
-        text += fmt::format(" {} {} {}", stage.radius_x, stage.radius_y, static_cast<int>(stage.border));
+        text +=
+            fmt::format(" {} {} {} {}", stage.radius_x, stage.radius_y, static_cast<int>(stage.border), stage.variant);
         for (const auto& [name, value] : stage.defines) text += fmt::format(" {}={}", name, value);
     }
     // Such stages do not show what their work depends on.
-    if (std::ranges::count(sound.stages, Shape::whole, &Stage::shape) > 0 || code_of(node, catalogue)) {
+    if (!std::ranges::all_of(sound.stages, &Stage::has_body) || code_of(node, catalogue)) {
         for (const auto& [name, value] : node.params) text += fmt::format(" {}={}", name, to_text(value));
     }
     return text + '\n';
@@ -47,7 +48,7 @@ std::string work_of(const SoundNode& sound, const Catalogue& catalogue) {
 
 std::string survey_key(Engine& engine, const Workload& workload, const Formats& formats,
                        const Configuration& configuration, const std::vector<Transfer>& modes) {
-    std::string key = fmt::format("{} {} {} {} {} {} {} ({})", program_version(), engine.devices.at("cpu").info().name,
+    std::string key = fmt::format("{} {} {} {} {} {} {} ({})", program_version(), engine.devices.host().info().name,
                                   cpu_threads(), name_of(configuration.schedule), configuration.streams,
                                   configuration.pool, configuration.memory_limit, fmt::join(workload.wanted, " "));
     for (const Transfer mode : modes) key += fmt::format(" {}", name_of(mode));

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -35,16 +36,16 @@ std::error_code put(const fs::path& path, const char* mode, std::string_view byt
     return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
 }
 
-/// Where the file system allows it, the file has no name until it is whole, so that a kill leaves nothing behind.
-std::error_code put_new(const fs::path& path, std::string_view bytes) {
+/// Makes a new file that has no name until it is whole, so that a kill leaves nothing behind. Returns false, and makes
+/// nothing, if that fails, as it does where the file system has no such files.
+bool put_whole(const fs::path& path, std::string_view bytes) {
     const int nameless = open((path.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    if (const File file(nameless < 0 ? nullptr : fdopen(nameless, "wb")); file) {
-        const bool whole = std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
-        if (!whole || std::fflush(file.get()) != 0) return last_error();
-        const std::string handle = fmt::format("/proc/self/fd/{}", nameless);
-        if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0) return {};
-    }
-    return put(path, "wbxe", bytes);
+    const File file(nameless < 0 ? nullptr : fdopen(nameless, "wb"));
+    if (!file) return false;
+    std::setvbuf(file.get(), nullptr, _IONBF, 0);
+    const std::string handle = fmt::format("/proc/self/fd/{}", nameless);
+    return std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+           linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
 std::error_code replace(const fs::path& path, const fs::file_status& old, std::string_view bytes) {
@@ -55,9 +56,10 @@ std::error_code replace(const fs::path& path, const fs::file_status& old, std::s
     // A rename would get past the old file's write protection.
     if (fs::exists(old) && access(target.c_str(), W_OK) != 0) return last_error();
 
-    const fs::path partial =
-        target.parent_path() / fmt::format(".pixelbench-{}-{:x}", getpid(), std::random_device()());
-    error = put_new(partial, bytes);
+    if (!fs::exists(old) && put_whole(target, bytes)) return {};
+    thread_local std::mt19937 random(std::random_device{}());
+    const fs::path partial = target.parent_path() / fmt::format(".pixelbench-{}-{:x}", getpid(), random());
+    if (!put_whole(partial, bytes)) error = put(partial, "wbxe", bytes);
     std::error_code ignored;
     if (!error && fs::exists(old)) fs::permissions(partial, old.permissions(), ignored);
     if (!error) fs::rename(partial, target, error);
@@ -89,6 +91,23 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
         bytes.append(block.data(), count);
     }
     return bytes;
+}
+
+std::optional<std::string> read_file_starting(const fs::path& path, std::string_view start) {
+    struct stat status{};
+    // Opening a pipe would already be noticed at its other end.
+    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    const File file(std::fopen(path.c_str(), "rbe"));
+    if (!file) return std::nullopt;
+    std::setvbuf(file.get(), nullptr, _IONBF, 0);
+    // Most small files take one call this way.
+    std::string bytes(std::min<std::size_t>(status.st_size, 128 << 10), '\0');
+    if (std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() || !bytes.starts_with(start))
+        return std::nullopt;
+    const std::size_t known = bytes.size();
+    bytes.resize(status.st_size);
+    bytes.resize(known + std::fread(bytes.data() + known, 1, bytes.size() - known, file.get()));
+    return std::ferror(file.get()) == 0 ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

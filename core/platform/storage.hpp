@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,9 @@ namespace pixelbench {
 
 /// The bytes of a file. Throws Error, naming the file, if it cannot be read or is larger than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
+
+/// The bytes of an ordinary file that starts with `start`. None for any other, and where it cannot be read.
+std::optional<std::string> read_file_starting(const std::filesystem::path& path, std::string_view start);
 
 /// Writes beside `path` and renames, so that a kill or a full disk leaves the old file or the new, never half of one.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

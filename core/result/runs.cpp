@@ -44,8 +44,9 @@ std::optional<double> phase_total(const Run& run, Phase phase) {
 }
 
 bool transfers(const Run& run) {
-    const bool names_a_gpu = run.device != "cpu" && run.device != "auto";
-    return names_a_gpu || std::ranges::any_of(run.steps, [](const StepResult& step) { return step.device != "cpu"; });
+    const bool names_a_gpu = run.device != host_device && run.device != auto_device;
+    return names_a_gpu ||
+           std::ranges::any_of(run.steps, [](const StepResult& step) { return step.device != host_device; });
 }
 
 double paid_once_ms(const Result& result, const Run& run) {
@@ -76,7 +77,7 @@ std::string describe_placement(const Run& run) {
         if (place == places.end()) place = places.insert(place, {step.device, {}});
         place->second.insert(place->second.end(), step.nodes.begin(), step.nodes.end());
     }
-    if (places.size() < 2) return "every node on " + (places.empty() ? "cpu" : places.front().first);
+    if (places.size() < 2) return "every node on " + (places.empty() ? host_device : places.front().first);
     std::vector<std::string> parts;
     parts.reserve(places.size());
     for (const auto& [device, nodes] : places) {

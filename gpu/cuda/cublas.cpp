@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "gpu/cuda/cuda_queues.hpp"
 
 namespace pixelbench::gpu {
 namespace {
@@ -34,18 +35,31 @@ float* address(const MatrixBatch& matrices) {
 
 }  // namespace
 
-Cublas::Cublas(const std::shared_ptr<CudaContext>& context) {
-    context->enter();
+std::optional<std::string> Cublas::obstacle() {
+    const std::scoped_lock lock(mutex_);
+    if (handle_) return std::nullopt;
+    context_->enter();
     cublasHandle_t handle = nullptr;
-    // A new handle computes in true fp32; TF32 would have to be asked for.
-    check_cublas(cublas().cublasCreate(&handle));
-    handle_ = {handle, [context](cublasHandle_t owned) {
+    try {
+        // A new handle computes in true fp32; TF32 would have to be asked for.
+        check_cublas(cublas().cublasCreate(&handle));
+    } catch (const Error& error) {
+        return error.what();
+    }
+    handle_ = {handle, [context = context_](cublasHandle_t owned) {
                    context->enter();
                    cublas().cublasDestroy(owned);
                }};
+    return std::nullopt;
 }
 
-void Cublas::multiply(const Gemm& gemm, CUstream stream) const {
+Work Cublas::prepare(const Gemm& gemm) {
+    if (const auto cause = obstacle()) throw Error(*cause);
+    return [this, gemm](Queue queue) { multiply(gemm, stream_of(queue)); };
+}
+
+void Cublas::multiply(const Gemm& gemm, CUstream stream) {
+    const std::scoped_lock lock(mutex_);
     const float one = 1;
     const float zero = 0;
     check_cublas(cublas().cublasSetStream(handle_.get(), stream));

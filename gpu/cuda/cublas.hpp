@@ -1,20 +1,27 @@
 #pragma once
 
-#include "core/device/command.hpp"
+#include <mutex>
+#include "core/device/services.hpp"
 #include "gpu/cuda/driver.hpp"
 
 struct cublasContext;
 
 namespace pixelbench::gpu {
 
-class Cublas {
+/// It loads the library when it is first asked about.
+class Cublas : public Blas {
 public:
-    /// Throws Error if cuBLAS is not installed.
-    explicit Cublas(const std::shared_ptr<CudaContext>& context);
+    explicit Cublas(std::shared_ptr<CudaContext> context) : context_(std::move(context)) {}
 
-    void multiply(const Gemm& gemm, CUstream stream) const;
+    std::optional<std::string> obstacle() override;
+    Work prepare(const Gemm& gemm) override;
 
 private:
+    void multiply(const Gemm& gemm, CUstream stream);
+
+    std::shared_ptr<CudaContext> context_;
+    /// A handle serves one stream at a time.
+    std::mutex mutex_;
     std::shared_ptr<cublasContext> handle_;
 };
 

@@ -11,7 +11,6 @@
 #include "gpu/cuda/cuda_queues.hpp"
 #include "gpu/cuda/nvrtc.hpp"
 #include "gpu/gpu_device.hpp"
-#include "gpu/nvml.hpp"
 #include "gpu/program/assemble.hpp"
 
 namespace pixelbench::gpu {
@@ -25,7 +24,7 @@ public:
         check_cuda(cuda().cuDeviceGet(&device_, ordinal), "listing devices");
         std::array<char, 256> text{};
         check_cuda(cuda().cuDeviceGetPCIBusId(text.data(), text.size(), device_), "listing devices");
-        pci_address_ = text.data();
+        probes_.pci_address = text.data();
         check_cuda(cuda().cuDeviceGetName(text.data(), text.size(), device_), "listing devices");
         std::size_t memory = 0;
         check_cuda(cuda().cuDeviceTotalMem(&memory, device_), "listing devices");
@@ -39,17 +38,57 @@ public:
         if (attribute(CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY) != 0) info_.transfers.push_back(Transfer::unified);
         architecture_ = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                         attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-        multiprocessors_ = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-        cache_bytes_ = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+        probes_.multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+        probes_.cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
         limits_.local_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
         describe();
     }
 
     [[nodiscard]] int architecture() const { return architecture_; }
 
-    std::shared_ptr<Memory> allocate(MemoryKind kind, std::size_t bytes) override {
+    std::size_t free_bytes() override {
         context_->enter();
-        ++counters_.allocations;
+        std::size_t free = 0;
+        std::size_t total = 0;
+        check_cuda(cuda().cuMemGetInfo(&free, &total), "asking for free memory");
+        return free;
+    }
+
+    Work prepare(const Launch& launch) override {
+        return [function = load_function(launch), groups = launch.groups, threads = launch.threads,
+                arguments = launch.arguments,
+                pointers = std::vector<void*>(launch.arguments.size())](Queue queue) mutable {
+            for (std::size_t i = 0; i < arguments.size(); ++i) {
+                const auto* buffer = std::get_if<const Buffer*>(&arguments[i]);
+                pointers[i] =
+                    buffer != nullptr
+                        ? &(*buffer)->memory->handle
+                        : std::visit([](auto& number) -> void* { return static_cast<void*>(&number); }, arguments[i]);
+            }
+            check_cuda(cuda().cuLaunchKernel(function, groups[0], groups[1], groups[2], threads, 1, 1, 0,
+                                             stream_of(queue), pointers.data(), nullptr),
+                       "launching a kernel");
+        };
+    }
+
+    Blas& blas() override { return *cublas_; }
+
+private:
+    void start() override {
+        context_ = std::make_shared<CudaContext>(device_);
+        clearing_ = create_stream(*context_);
+        cublas_ = std::make_unique<Cublas>(context_);
+    }
+
+    std::unique_ptr<Queues> create_queues() override {
+        auto queues = std::make_unique<CudaQueues>(*this, context_,
+                                                   [this](const Launch& launch) { return load_function(launch); });
+        queues->stream(0);
+        return queues;
+    }
+
+    std::shared_ptr<Memory> create(MemoryKind kind, std::size_t bytes) override {
+        context_->enter();
         const std::string doing = fmt::format("allocating {:.1f} MB on {}", static_cast<double>(bytes) / 1e6, info_.id);
         CUdeviceptr address = 0;
         void* host = nullptr;
@@ -75,60 +114,10 @@ public:
         }
         if (kind == MemoryKind::unified) std::memset(host, 0, bytes);
         if (kind == MemoryKind::device) {
-            check_cuda(cuda().cuMemsetD8Async(address, 0, bytes, queues_->stream(0)), doing);
-            check_cuda(cuda().cuStreamSynchronize(queues_->stream(0)), doing);
+            check_cuda(cuda().cuMemsetD8Async(address, 0, bytes, clearing_.get()), doing);
+            check_cuda(cuda().cuStreamSynchronize(clearing_.get()), doing);
         }
         return memory;
-    }
-
-    std::size_t free_bytes() override {
-        context_->enter();
-        std::size_t free = 0;
-        std::size_t total = 0;
-        check_cuda(cuda().cuMemGetInfo(&free, &total), "asking for free memory");
-        return free;
-    }
-
-    Work prepare(const Launch& launch) override {
-        return [this, function = load_function(launch), groups = launch.groups, threads = launch.threads,
-                arguments = launch.arguments,
-                pointers = std::vector<void*>(launch.arguments.size())](int queue) mutable {
-            for (std::size_t i = 0; i < arguments.size(); ++i) {
-                const auto* buffer = std::get_if<const Buffer*>(&arguments[i]);
-                pointers[i] =
-                    buffer != nullptr
-                        ? &(*buffer)->memory->handle
-                        : std::visit([](auto& number) -> void* { return static_cast<void*>(&number); }, arguments[i]);
-            }
-            check_cuda(cuda().cuLaunchKernel(function, groups[0], groups[1], groups[2], threads, 1, 1, 0,
-                                             queues_->stream(queue), pointers.data(), nullptr),
-                       "launching a kernel");
-        };
-    }
-
-    std::optional<std::string> gemm_obstacle() override {
-        try {
-            if (!cublas_) cublas_.emplace(context_);
-        } catch (const Error& error) {
-            return error.what();
-        }
-        return std::nullopt;
-    }
-
-    Work prepare(const Gemm& gemm) override {
-        if (const auto obstacle = gemm_obstacle()) throw Error(*obstacle);
-        return [this, gemm](int queue) { cublas_->multiply(gemm, queues_->stream(queue)); };
-    }
-
-    Queues* queues() override { return queues_.get(); }
-    std::vector<std::string> disturbances() override { return nvidia_disturbances(pci_address_); }
-
-private:
-    void start() override {
-        context_ = std::make_shared<CudaContext>(device_);
-        queues_ = std::make_unique<CudaQueues>(*this, context_,
-                                               [this](const Launch& launch) { return load_function(launch); });
-        queues_->stream(0);
     }
 
     [[nodiscard]] int attribute(CUdevice_attribute which) const {
@@ -143,11 +132,11 @@ private:
         };
         info_.properties = {
             {"Compute capability", fmt::format("{}.{}", architecture_ / 10, architecture_ % 10)},
-            {"Multiprocessors", std::to_string(multiprocessors_)},
+            {"Multiprocessors", std::to_string(probes_.multiprocessors)},
             {"Clock", fmt::format("{} MHz", attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000)},
             {"Memory clock", fmt::format("{} MHz", attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) / 1000)},
             {"Memory bus", fmt::format("{} bits", attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH))},
-            {"Second-level cache", fmt::format("{} KiB", cache_bytes_ >> 10U)},
+            {"Second-level cache", fmt::format("{} KiB", probes_.cache_bytes >> 10U)},
             {"Shared memory per block", fmt::format("{} KiB", limits_.local_bytes >> 10)},
             {"Constant memory", fmt::format("{} KiB", attribute(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY) >> 10)},
             {"Registers per block", std::to_string(attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK))},
@@ -159,12 +148,13 @@ private:
                                     CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
             {"Copy engines", std::to_string(attribute(CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT))},
             {"Integrated", attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0 ? "yes" : "no"},
-            {"PCI address", pci_address_},
+            {"PCI address", probes_.pci_address},
         };
     }
 
     CUfunction load_function(const Launch& launch) {
         context_->enter();
+        const std::scoped_lock lock(modules_mutex_);
         std::shared_ptr<CUmod_st>& module = modules_[program_text("", launch)];
         if (!module) {
             const Cubin cubin = compile_cubin(launch, architecture_);
@@ -180,11 +170,12 @@ private:
 
     CUdevice device_ = 0;
     int architecture_ = 0;
-    std::string pci_address_;
     std::shared_ptr<CudaContext> context_;
-    std::unique_ptr<CudaQueues> queues_;
+    /// For the first touch of new memory.
+    std::shared_ptr<CUstream_st> clearing_;
+    std::mutex modules_mutex_;
     std::map<std::string, std::shared_ptr<CUmod_st>> modules_;
-    std::optional<Cublas> cublas_;
+    std::unique_ptr<Cublas> cublas_;
 };
 
 }  // namespace

@@ -7,29 +7,51 @@
 
 namespace pixelbench::gpu {
 
+namespace {
+
+/// Takes `copy`'s shape, and leaves its two ends open.
+CUDA_MEMCPY2D rectangle_of(const Copy& copy, std::size_t from_pitch, std::size_t to_pitch) {
+    return {.srcPitch = from_pitch, .dstPitch = to_pitch, .WidthInBytes = copy.bytes, .Height = copy.rows};
+}
+
+}  // namespace
+
+std::shared_ptr<CUstream_st> create_stream(CudaContext& context) {
+    context.enter();
+    CUstream created = nullptr;
+    check_cuda(cuda().cuStreamCreate(&created, CU_STREAM_NON_BLOCKING), "creating a stream");
+    return context.own(created, cuda().cuStreamDestroy);
+}
+
 CUstream CudaQueues::stream(int queue) {
     context_->enter();
     const Traffic traffic = routes_[queue].traffic;
     Stream& chosen = streams_[{traffic, traffic == Traffic::kernels ? queue : 0}];
-    if (!chosen.handle) {
-        CUstream created = nullptr;
-        check_cuda(cuda().cuStreamCreate(&created, CU_STREAM_NON_BLOCKING), "creating a stream");
-        chosen.handle = context_->own(created, cuda().cuStreamDestroy);
-    }
+    if (!chosen.handle) chosen.handle = create_stream(*context_);
     chosen.busy = true;
     return chosen.handle.get();
 }
 
 void CudaQueues::upload(int queue, const Copy& copy) {
-    check_cuda(cuda().cuMemcpyHtoDAsync(copy.device->handle + copy.device_offset, copy.host->host + copy.host_offset,
-                                        copy.bytes, stream(queue)),
+    CUDA_MEMCPY2D whole = rectangle_of(copy, copy.host_pitch, copy.device_pitch);
+    whole.srcMemoryType = CU_MEMORYTYPE_HOST;
+    whole.srcHost = copy.host->host + copy.host_offset;
+    whole.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+    whole.dstDevice = copy.device->handle + copy.device_offset;
+    check_cuda(copy.rows > 1 ? cuda().cuMemcpy2DAsync(&whole, stream(queue))
+                             : cuda().cuMemcpyHtoDAsync(whole.dstDevice, whole.srcHost, copy.bytes, stream(queue)),
                "uploading");
     if (copy.blocking) check_cuda(cuda().cuStreamSynchronize(stream(queue)), "uploading");
 }
 
 void CudaQueues::download(int queue, const Copy& copy) {
-    check_cuda(cuda().cuMemcpyDtoHAsync(copy.host->host + copy.host_offset, copy.device->handle + copy.device_offset,
-                                        copy.bytes, stream(queue)),
+    CUDA_MEMCPY2D whole = rectangle_of(copy, copy.device_pitch, copy.host_pitch);
+    whole.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+    whole.srcDevice = copy.device->handle + copy.device_offset;
+    whole.dstMemoryType = CU_MEMORYTYPE_HOST;
+    whole.dstHost = copy.host->host + copy.host_offset;
+    check_cuda(copy.rows > 1 ? cuda().cuMemcpy2DAsync(&whole, stream(queue))
+                             : cuda().cuMemcpyDtoHAsync(whole.dstHost, whole.srcDevice, copy.bytes, stream(queue)),
                "downloading");
     if (copy.blocking) check_cuda(cuda().cuStreamSynchronize(stream(queue)), "downloading");
 }
@@ -61,7 +83,7 @@ void CudaQueues::start_clock() {
 
 int CudaQueues::enqueue_timed(int queue, const Work& work) {
     const int start = adjoining_event_ >= 0 ? adjoining_event_ : record(queue);
-    work(queue);
+    work({this, queue});
     spans_.emplace_back(start, record(queue));
     routes_[queue].last_event = spans_.back().second;
     if (paused_) adjoining_event_ = spans_.back().second;

@@ -8,6 +8,8 @@
 
 namespace pixelbench::gpu {
 
+std::shared_ptr<CUstream_st> create_stream(CudaContext& context);
+
 class CudaQueues : public Queues {
 public:
     CudaQueues(Device& device, std::shared_ptr<CudaContext> context,
@@ -67,5 +69,9 @@ private:
     /// The event that ended the last span, if nothing can have come between it and the next span; else -1.
     int adjoining_event_ = -1;
 };
+
+inline CUstream stream_of(Queue queue) {
+    return static_cast<CudaQueues*>(queue.set)->stream(queue.number);
+}
 
 }  // namespace pixelbench::gpu

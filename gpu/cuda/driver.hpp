@@ -33,6 +33,7 @@ struct CudaDriver {
     LOADED_FUNCTION(cuMemsetD8Async);
     LOADED_FUNCTION(cuMemcpyHtoDAsync);
     LOADED_FUNCTION(cuMemcpyDtoHAsync);
+    LOADED_FUNCTION(cuMemcpy2DAsync);
     LOADED_FUNCTION(cuStreamCreate);
     LOADED_FUNCTION(cuStreamDestroy);
     LOADED_FUNCTION(cuStreamSynchronize);

@@ -9,16 +9,13 @@
 #include "core/error.hpp"
 #include "core/image/image.hpp"
 #include "gpu/gpu_device.hpp"
-#include "gpu/nvml.hpp"
+#include "gpu/opencl/clblast.hpp"
 #include "gpu/opencl/opencl_queues.hpp"
 #include "gpu/opencl/pocl.hpp"
 #include "gpu/opencl/traits.hpp"
 #include "gpu/program/assemble.hpp"
 #include "gpu/program/binary_cache.hpp"
 #include "gpu/program/opencl_prelude.cl.hpp"
-
-// After the bindings, which choose the OpenCL version.
-#include <clblast.h>
 
 namespace pixelbench::gpu {
 namespace {
@@ -27,25 +24,66 @@ class OpenclDevice : public GpuDevice {
 public:
     using GpuDevice::prepare;
 
-    OpenclDevice(const cl::Device& device, int number) : device_(device), traits_(read_traits(device, number)) {
+    OpenclDevice(const cl::Device& device, int number)
+        : device_(device), traits_(read_traits(device, number)), clblast_(traits_) {
         info_ = traits_.info;
         limits_ = traits_.limits;
-        multiprocessors_ = traits_.compute_units;
-        cache_bytes_ = traits_.cache_bytes;
+        probes_.multiprocessors = traits_.compute_units;
+        probes_.cache_bytes = traits_.cache_bytes;
+        probes_.pci_address = traits_.pci_address;
     }
 
-    OpenclDevice(const OpenclDevice&) = delete;
-    OpenclDevice& operator=(const OpenclDevice&) = delete;
-
-    ~OpenclDevice() override {
-        // CLBlast's cache would otherwise release its programs at exit, after the driver has gone.
-        if (used_clblast_) clblast::ClearCache();
+    Work prepare(const Launch& launch) override {
+        cl_int status = CL_SUCCESS;
+        cl::Kernel kernel(program(launch), launch.entry.c_str(), &status);
+        check_opencl(status, "loading a kernel");
+        std::vector<std::pair<cl_uint, const Buffer*>> buffers;
+        for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
+            std::visit(
+                [&]<class Argument>(const Argument& argument) {
+                    if constexpr (std::is_pointer_v<Argument>) {
+                        buffers.emplace_back(i, argument);
+                    } else {
+                        check_opencl(kernel.setArg(i, argument), "passing an argument");
+                    }
+                },
+                launch.arguments[i]);
+        }
+        const cl::NDRange group(launch.threads, 1, 1);
+        const cl::NDRange grid(static_cast<std::size_t>(launch.groups[0]) * launch.threads, launch.groups[1],
+                               launch.groups[2]);
+        return [kernel, buffers, group, grid](Queue queue) mutable {
+            auto& queues = static_cast<OpenclQueues&>(*queue.set);
+            for (const auto& [index, buffer] : buffers) {
+                check_opencl(kernel.setArg(index, static_cast<const OpenclMemory&>(*buffer->memory).buffer),
+                             "passing an argument");
+            }
+            check_opencl(clEnqueueNDRangeKernel(queues.queue(queue.number)(), kernel(), 3, nullptr, grid, group, 0,
+                                                nullptr, queues.next_event()),
+                         "launching a kernel");
+        };
     }
 
-    std::shared_ptr<Memory> allocate(MemoryKind kind, std::size_t bytes) override {
-        ++counters_.allocations;
+    Blas& blas() override { return clblast_; }
+
+private:
+    void start() override {
+        cl_int status = CL_SUCCESS;
+        context_ = cl::Context(device_, nullptr, nullptr, nullptr, &status);
+        check_opencl(status, "opening " + info_.id);
+        mapping_ = cl::CommandQueue(context_, device_, 0, &status);
+        check_opencl(status, "opening " + info_.id);
+    }
+
+    std::unique_ptr<Queues> create_queues() override {
+        auto queues = std::make_unique<OpenclQueues>(context_, device_);
+        queues->queue(0);
+        return queues;
+    }
+
+    std::shared_ptr<Memory> create(MemoryKind kind, std::size_t bytes) override {
         const std::string doing = fmt::format("allocating {:.1f} MB on {}", static_cast<double>(bytes) / 1e6, info_.id);
-        const cl::CommandQueue queue = queues_->queue(0);
+        const cl::CommandQueue& queue = mapping_;
         const std::shared_ptr<OpenclMemory> memory(new OpenclMemory{{.bytes = bytes, .kind = kind}},
                                                    [queue](const OpenclMemory* owned) {
                                                        if (owned->with_host)
@@ -83,81 +121,9 @@ public:
         return memory;
     }
 
-    Work prepare(const Launch& launch) override {
-        cl_int status = CL_SUCCESS;
-        cl::Kernel kernel(program(launch), launch.entry.c_str(), &status);
-        check_opencl(status, "loading a kernel");
-        std::vector<std::pair<cl_uint, const Buffer*>> buffers;
-        for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
-            std::visit(
-                [&]<class Argument>(const Argument& argument) {
-                    if constexpr (std::is_pointer_v<Argument>) {
-                        buffers.emplace_back(i, argument);
-                    } else {
-                        check_opencl(kernel.setArg(i, argument), "passing an argument");
-                    }
-                },
-                launch.arguments[i]);
-        }
-        const cl::NDRange group(launch.threads, 1, 1);
-        const cl::NDRange grid(static_cast<std::size_t>(launch.groups[0]) * launch.threads, launch.groups[1],
-                               launch.groups[2]);
-        return [this, kernel, buffers, group, grid](int queue) mutable {
-            for (const auto& [index, buffer] : buffers) {
-                check_opencl(kernel.setArg(index, static_cast<const OpenclMemory&>(*buffer->memory).buffer),
-                             "passing an argument");
-            }
-            check_opencl(clEnqueueNDRangeKernel(queues_->queue(queue)(), kernel(), 3, nullptr, grid, group, 0, nullptr,
-                                                queues_->next_event()),
-                         "launching a kernel");
-        };
-    }
-
-    std::optional<std::string> gemm_obstacle() override {
-        if (limits_.threads >= 256) return std::nullopt;
-        return fmt::format("CLBlast needs work-groups of 256 threads and {} allows {}", info_.id, limits_.threads);
-    }
-
-    Work prepare(const Gemm& gemm) override {
-        used_clblast_ = true;
-        return [this, gemm](int number) {
-            cl_command_queue* queue = &queues_->queue(number)();
-            const auto memory = [](const MatrixBatch& matrices) { return buffer_of(*matrices.buffer->memory); };
-            const auto& [m, n, k, batch, a, b, c] = gemm;
-            constexpr auto layout = clblast::Layout::kRowMajor;
-            constexpr auto plain = clblast::Transpose::kNo;
-            check_opencl(clEnqueueMarkerWithWaitList(*queue, 0, nullptr, queues_->next_event()), "timing CLBlast");
-            const clblast::StatusCode status =
-                batch == 1
-                    ? clblast::Gemm(layout, plain, plain, m, n, k, 1.0F, memory(a), a.offset, a.row_stride, memory(b),
-                                    b.offset, b.row_stride, 0.0F, memory(c), c.offset, c.row_stride, queue)
-                    : clblast::GemmStridedBatched(layout, plain, plain, m, n, k, 1.0F, memory(a), a.offset,
-                                                  a.row_stride, a.batch_stride, memory(b), b.offset, b.row_stride,
-                                                  b.batch_stride, 0.0F, memory(c), c.offset, c.row_stride,
-                                                  c.batch_stride, batch, queue);
-            check_opencl(static_cast<cl_int>(status), "multiplying with CLBlast (variant=tiled needs no library)");
-            check_opencl(clEnqueueMarkerWithWaitList(*queue, 0, nullptr, queues_->next_event()), "timing CLBlast");
-        };
-    }
-
-    Queues* queues() override { return queues_.get(); }
-
-    std::vector<std::string> disturbances() override {
-        if (!info_.is_gpu) return {fmt::format("{} is not a GPU: it runs on this machine's CPU", info_.id)};
-        return traits_.pci_address.empty() ? std::vector<std::string>() : nvidia_disturbances(traits_.pci_address);
-    }
-
-private:
-    void start() override {
-        cl_int status = CL_SUCCESS;
-        context_ = cl::Context(device_, nullptr, nullptr, nullptr, &status);
-        check_opencl(status, "opening " + info_.id);
-        queues_ = std::make_unique<OpenclQueues>(context_, device_);
-        queues_->queue(0);
-    }
-
     const cl::Program& program(const Launch& launch) {
         const std::string text = program_text(program_opencl_prelude_source, launch);
+        const std::scoped_lock lock(programs_mutex_);
         cl::Program& known = programs_[text];
         if (known() == nullptr) known = build(text);
         return known;
@@ -188,9 +154,11 @@ private:
     cl::Device device_;
     OpenclTraits traits_;
     cl::Context context_;
-    std::unique_ptr<OpenclQueues> queues_;
+    /// For the first touch of new memory, and for mapping it.
+    cl::CommandQueue mapping_;
+    std::mutex programs_mutex_;
     std::map<std::string, cl::Program> programs_;
-    bool used_clblast_ = false;
+    Clblast clblast_;
 };
 
 }  // namespace

@@ -18,16 +18,27 @@ cl_event* OpenclQueues::next_event() {
     return in_span_ ? &events_.emplace_back()() : nullptr;
 }
 
+template <class Linear, class Rectangular>
+cl_int OpenclQueues::enqueue_copy(int number, const Copy& copy, Linear linear, Rectangular rectangular) {
+    std::byte* host = copy.host->host + copy.host_offset;
+    if (copy.rows == 1) {
+        return linear(queue(number)(), buffer_of(*copy.device), copy.blocking, copy.device_offset, copy.bytes, host, 0,
+                      nullptr, next_event());
+    }
+    const std::array<std::size_t, 3> on_device{copy.device_offset % copy.device_pitch,
+                                               copy.device_offset / copy.device_pitch, 0};
+    const std::array<std::size_t, 3> on_host{};
+    const std::array<std::size_t, 3> size{copy.bytes, copy.rows, 1};
+    return rectangular(queue(number)(), buffer_of(*copy.device), copy.blocking, on_device.data(), on_host.data(),
+                       size.data(), copy.device_pitch, 0, copy.host_pitch, 0, host, 0, nullptr, next_event());
+}
+
 void OpenclQueues::upload(int number, const Copy& copy) {
-    check_opencl(clEnqueueWriteBuffer(queue(number)(), buffer_of(*copy.device), copy.blocking, copy.device_offset,
-                                      copy.bytes, copy.host->host + copy.host_offset, 0, nullptr, next_event()),
-                 "uploading");
+    check_opencl(enqueue_copy(number, copy, clEnqueueWriteBuffer, clEnqueueWriteBufferRect), "uploading");
 }
 
 void OpenclQueues::download(int number, const Copy& copy) {
-    check_opencl(clEnqueueReadBuffer(queue(number)(), buffer_of(*copy.device), copy.blocking, copy.device_offset,
-                                     copy.bytes, copy.host->host + copy.host_offset, 0, nullptr, next_event()),
-                 "downloading");
+    check_opencl(enqueue_copy(number, copy, clEnqueueReadBuffer, clEnqueueReadBufferRect), "downloading");
 }
 
 void OpenclQueues::share(const Memory& memory) {
@@ -57,7 +68,7 @@ void OpenclQueues::start_clock() {
 int OpenclQueues::enqueue_timed(int number, const Work& work) {
     const std::size_t first = events_.size();
     in_span_ = true;
-    work(number);
+    work({this, number});
     in_span_ = false;
     spans_.emplace_back(first, events_.size() - 1);
     check_opencl(queue(number).flush(), "running");

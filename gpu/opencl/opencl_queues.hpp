@@ -28,6 +28,8 @@ public:
     void finish() override;
 
 private:
+    template <class Linear, class Rectangular>
+    cl_int enqueue_copy(int number, const Copy& copy, Linear linear, Rectangular rectangular);
     [[nodiscard]] cl_ulong timestamp(std::size_t event, cl_profiling_info which) const;
 
     cl::Context context_;

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 
+#include "gpu/program/pass_parameters.hpp"
 #include "gpu/program/pixels.cl.hpp"
+#include "gpu/program/pulls.hpp"
 #include "gpu/program/tiles.cl.hpp"
 
 namespace pixelbench::gpu {
@@ -21,12 +24,18 @@ std::string define_lines(const Defines& defines) {
 class Assembler {
 public:
     Assembler(const Pass& pass, const Tiling& tiling)
-        : pass_(pass), tiling_(tiling), rims_(rims(pass)), periodic_(is_periodic(pass)) {}
+        : pass_(pass), tiling_(tiling), rims_(rims(pass)), pulled_(pulls(pass)), periodic_(is_periodic(pass)) {}
 
     std::string source() {
         text_ = program_tiles_source;
-        for (int value = pass_.input_count(); value < pass_.value_count(); ++value) write_body(value);
-        write_signature();
+        text_ += define_lines(pass_parameters(pass_));
+        for (int value = 0; value < pass_.value_count(); ++value) {
+            if (value >= pass_.input_count()) write_body(value);
+            if (pulled_[value].wanted) write_pull(value);
+        }
+        line("KERNEL({}) pass(int width, int height, int first_row, int end_row,", tiling_.threads);
+        line("GLOBAL uchar* RESTRICT output, int pitch, int origin PASS_PARAMETERS) {{");
+        for (int value = pass_.input_count(); value < pass_.value_count(); ++value) write_values(value);
         if (tiling_.local_bytes > 0) {
             line("LOCAL_ARRAY uint4 storage[{}];", tiling_.local_bytes / 16);
             line("LOCAL uchar* const tiles = (LOCAL uchar*)storage;");
@@ -63,8 +72,25 @@ private:
     }
 
     [[nodiscard]] std::string numbers(int value) const {
-        return fmt::format("values{}, {}", value,
-                           pass_.stage(value).table.empty() ? "0" : fmt::format("table{}", value));
+        const Stage& stage = pass_.stage(value);
+        std::string table = stage.table_size() == 0 ? "0" : fmt::format("table{}", value);
+        for (const int input : stage.inputs) {
+            if (pass_.format(input).kind == ValueKind::table)
+                table = fmt::format("(GLOBAL const float*)input{}", input);
+        }
+        return fmt::format("values{}, {}", value, table);
+    }
+
+    void write_values(int value) {
+        const Stage& stage = pass_.stage(value);
+        line("const float values{}[] = {{", value);
+        for (std::size_t i = 0; i < stage.values.size(); ++i) line("value{}_{},", value, i);
+        for (const int input : stage.inputs) {
+            const Format& format = pass_.format(input);
+            for (int i = 0; format.kind == ValueKind::number && i < format.width; ++i)
+                line("((GLOBAL const float*)input{})[{}],", input, i);
+        }
+        line("0}};");
     }
 
     void write_body(int value) {
@@ -78,6 +104,19 @@ private:
             {"FULL_SCALE", fmt::format("{:.1f}f", full_scale(pass_.format(input).type))},
             {"OUT_CHANNELS", std::to_string(channels(value))},
         };
+        // Each form gets only its own words, so that users' code is free to use them.
+        if (stage.body.row != nullptr) {
+            for (const char* word : {"REAL", "WORD", "TRUTH", "QUAD", "CHOOSE", "SAMPLE", "EVERY_SAMPLE", "PIXEL",
+                                     "NEIGHBOURHOOD", "VARIANTS"})
+                defines.emplace_back(word, fmt::format("DIALECT_{}", word));
+        }
+        if (stage.shape == Shape::remap) {
+            defines.insert(defines.end(), {{"REMAP", "DIALECT_REMAP"},
+                                           {"READ(x, y, count, plain, out)",
+                                            fmt::format("pull{}(x, y, count, plain, out PASS_ARGUMENTS)", input)}});
+        }
+        if (stage.body.row != nullptr || stage.shape == Shape::remap)
+            defines.emplace_back("VARIANT", std::to_string(stage.variant));
         if (stage.shape == Shape::window) {
             const auto phase = std::ranges::find_if(tiling_.phases, [&](const TilePhase& candidate) {
                 return evaluates(candidate, value) && std::ranges::binary_search(candidate.members, value);
@@ -88,30 +127,46 @@ private:
                                            {"TILE_QUADS", std::to_string(tile_of(input).quads)}});
         }
         defines.insert(defines.end(), stage.defines.begin(), stage.defines.end());
-        line("{}{}", define_lines(defines), stage.source);
+        line("{}{}", define_lines(defines), stage.body.source);
         for (const auto& define : defines) line("#undef {}", define.first.substr(0, define.first.find('(')));
     }
 
-    // pass_arguments follows this order.
-    void write_signature() {
-        line("KERNEL({}) pass(int width, int height, int first_row, int end_row,", tiling_.threads);
-        line("GLOBAL uchar* RESTRICT output, int pitch, int origin");
-        std::string arrays;
-        for (int value = 0; value < pass_.value_count(); ++value) {
-            if (rims_[value].windowed) line(", int border{}", value);
-            if (value < pass_.input_count()) {
-                line(", GLOBAL const uchar* RESTRICT input{0}, int pitch{0}, int origin{0}, int last_row{0}", value);
-                continue;
-            }
-            arrays += fmt::format("const float values{}[] = {{", value);
-            for (std::size_t i = 0; i < pass_.stage(value).values.size(); ++i) {
-                line(", float value{}_{}", value, i);
-                arrays += fmt::format("value{}_{}, ", value, i);
-            }
-            arrays += "0};\n";
-            if (!pass_.stage(value).table.empty()) line(", GLOBAL const float* RESTRICT table{}", value);
+    /// The function that gives a run of up to four pixels of a value, from any position.
+    void write_pull(int value) {
+        line("INLINE void pull{0}(int x, int y, const int count, const bool plain, float* v{0} PASS_PARAMETERS) {{",
+             value);
+        if (value < pass_.input_count()) {
+            line("read_run(input{0}, pitch{0}, origin{0}, last_row{0}, x, y, count, v{0}, {1}, {2});\n}}", value,
+                 channels(value), bytes(value));
+            return;
         }
-        line(") {{\n{}", arrays);
+        const Stage& stage = pass_.stage(value);
+        write_values(value);
+        if (stage.shape == Shape::remap) {
+            line("const int integers[] = {{");
+            for (std::size_t i = 0; i < stage.remap.integers.size(); ++i) line("integer{}_{},", value, i);
+            line("0}};\nstage{0}_body(x, y, count, plain, v{0}, integers, {1} PASS_ARGUMENTS);", value, numbers(value));
+        } else {
+            const std::span<const int> images = pass_.images_of(stage);
+            for (const int input : std::set(images.begin(), images.end()))
+                line("float v{0}[{1}];\npull{0}(x, y, count, plain, v{0} PASS_ARGUMENTS);", input, 4 * channels(input));
+            write_points(value, "count");
+        }
+        write_finish(value, "count", false);
+        line("}}");
+    }
+
+    /// The thread's rows of a remap. Away from the borders no branch parts their loads, which are in flight together.
+    void write_remap(int value, int rows) {
+        const int samples = 4 * channels(value);
+        line("float window{}[{}];", value, rows * samples);
+        line("if (x >= left{0} && x + 4 <= right{0} && y >= top{0} && y + {1} <= bottom{0}) {{", value, rows);
+        line("UNROLL for (int r = 0; r < {1}; ++r) pull{0}(x, y + r, 4, true, window{0} + r * {2} PASS_ARGUMENTS);",
+             value, rows, samples);
+        line("}} else {{\nUNROLL for (int i = 0; i < {}; ++i) window{}[i] = 0.0f;", rows * samples, value);
+        line("_Pragma(\"unroll 1\") for (int r = 0; r < {}; ++r) {{\nfloat run[{}];", rows, samples);
+        line("pull{}(x, min(max(y + r, 0), height - 1), 4, false, run PASS_ARGUMENTS);", value);
+        line("put_run(run, {}, window{}, r, {});\n}}\n}}", samples, value, rows);
     }
 
     void write_phase(const TilePhase& phase) {
@@ -135,7 +190,8 @@ private:
                      words(value));
         }
         for (const int value : phase.members) {
-            if (!evaluates(phase, value) || pass_.stage(value).shape != Shape::window) continue;
+            if (evaluates(phase, value) && pass_.is(value, Shape::remap)) write_remap(value, rows);
+            if (!evaluates(phase, value) || !pass_.is(value, Shape::window)) continue;
             line("float window{}[{}];", value, 4 * rows * channels(value));
             line("stage{0}_body({1}, window{0}, {2});", value,
                  tile_address(phase, pass_.stage(value).inputs.front(), "0"), numbers(value));
@@ -176,25 +232,35 @@ private:
                  bytes(value));
             return;
         }
-        const Stage& stage = pass_.stage(value);
-        if (stage.shape == Shape::window) {
-            line("float* v{0} = window{0} + r * {1};", value, samples);
+        if (pass_.is(value, Shape::point)) {
+            line("float v{}[{}];", value, samples);
+            write_points(value, "4");
         } else {
-            line("float v{0}[{1}];\nUNROLL for (int pixel = 0; pixel < 4; ++pixel) stage{0}_body(", value, samples);
-            for (std::size_t port = 0; port < 3; ++port) {
-                const int input = stage.inputs[std::min(port, stage.inputs.size() - 1)];
-                line("v{} + pixel * {},", input, channels(input));
-            }
-            line("v{} + pixel * {}, {});", value, channels(value), numbers(value));
+            line("float* v{0} = window{0} + r * {1};", value, samples);
         }
+        if (!pass_.is(value, Shape::remap)) write_finish(value, "4", value == phase.value);
+    }
+
+    void write_points(int value, std::string_view count) {
+        const std::span<const int> images = pass_.images_of(pass_.stage(value));
+        line("UNROLL for (int pixel = 0; pixel < {}; ++pixel) stage{}_body(", count, value);
+        for (std::size_t port = 0; port < 3; ++port) {
+            const int input = images[std::min(port, images.size() - 1)];
+            line("v{} + pixel * {},", input, channels(input));
+        }
+        line("v{} + pixel * {}, {});", value, channels(value), numbers(value));
+    }
+
+    void write_finish(int value, std::string_view count, bool is_packed_next) {
+        const Stage& stage = pass_.stage(value);
         if (stage.output.type == PixelType::f32 || stage.finish == Finish::nothing) return;
         std::string level = fmt::format("v{}[i]", value);
         if (stage.finish != Finish::round)
             level = fmt::format("saturate_level({}, {:.1f}f)", level, full_scale(stage.output.type));
         // Packing rounds down by itself.
         if (stage.finish != Finish::saturate)
-            level = fmt::format("{}({} + 0.5f)", value == phase.value ? "" : "floor_level", level);
-        line("UNROLL for (int i = 0; i < {}; ++i) v{}[i] = {};", samples, value, level);
+            level = fmt::format("{}({} + 0.5f)", is_packed_next ? "" : "floor_level", level);
+        line("UNROLL for (int i = 0; i < {} * {}; ++i) v{}[i] = {};", count, channels(value), value, level);
     }
 
     void write_border(const TilePhase& phase) {
@@ -210,6 +276,7 @@ private:
     const Pass& pass_;
     const Tiling& tiling_;
     std::vector<Rim> rims_;
+    std::vector<Pull> pulled_;
     bool periodic_;
     std::string text_;
 };
@@ -218,27 +285,6 @@ private:
 
 std::string assemble_pass(const Pass& pass, const Tiling& tiling) {
     return Assembler(pass, tiling).source();
-}
-
-std::vector<KernelArgument> pass_arguments(const Pass& pass, const std::vector<View>& inputs, const View& output,
-                                           RowRange rows, const std::vector<const Buffer*>& tables) {
-    const auto pitch = [](const View& view) { return static_cast<int>(view.format.pitch()); };
-    std::vector<KernelArgument> arguments{output.format.width, output.format.height, rows.begin,       rows.end,
-                                          output.buffer,       pitch(output),        output.rows.begin};
-    const std::vector<Rim> rim = rims(pass);
-    auto table = tables.begin();
-    for (int value = 0; value < pass.value_count(); ++value) {
-        if (rim[value].windowed) arguments.emplace_back(static_cast<int>(rim[value].border));
-        if (value < pass.input_count()) {
-            const View& input = inputs[value];
-            arguments.insert(arguments.end(), {input.buffer, pitch(input), input.rows.begin, input.rows.end - 1});
-            continue;
-        }
-        const Stage& stage = pass.stage(value);
-        arguments.insert(arguments.end(), stage.values.begin(), stage.values.end());
-        if (!stage.table.empty()) arguments.emplace_back(*table++);
-    }
-    return arguments;
 }
 
 std::string program_text(std::string_view prelude, const Launch& launch) {

@@ -11,10 +11,6 @@ namespace pixelbench::gpu {
 /// The source of the kernel `pass`, in the dialect. It holds no size, border mode or stage value.
 std::string assemble_pass(const Pass& pass, const Tiling& tiling);
 
-/// That kernel's arguments, to compute `rows` of the output. `tables` holds one buffer for each stage with a table.
-std::vector<KernelArgument> pass_arguments(const Pass& pass, const std::vector<View>& inputs, const View& output,
-                                           RowRange rows, const std::vector<const Buffer*>& tables);
-
 /// What a back end compiles: its prelude, the shared helpers, and the launch's own defines and source.
 std::string program_text(std::string_view prelude, const Launch& launch);
 

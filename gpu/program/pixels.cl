@@ -58,10 +58,25 @@ INLINE uint word_of(const float* samples, const int bytes) {
 // NaN becomes 0.
 INLINE float saturate_level(float value, const float top) { return fmin(fmax(value, 0.0f), top); }
 
-INLINE void unpack_quad(const uint* words, float* samples, const int channels, const int bytes) {
-    UNROLL for (int i = 0; i < 4 * channels; ++i) {
+// A tap without weight may lie on a NaN, or in the row's padding.
+INLINE float add_tap(float sum, float sample, float weight, const int bytes) {
+    return bytes < 4 || weight != 0.0f ? fma(sample, weight, sum) : sum;
+}
+
+// An integer level itself, and for a float the u16 that `convert` makes of it.
+INLINE int bin_of(float sample, const int bytes) {
+    if (bytes == 4) return (int)(saturate_level(sample, 1.0f) * 65535.0f + 0.5f);
+    return (int)(as_uint(sample + MAGIC) & (bytes == 1 ? 0xffu : 0xffffu));
+}
+
+INLINE void unpack_samples(const uint* words, float* samples, const int count, const int bytes) {
+    UNROLL for (int i = 0; i < count; ++i) {
         samples[i] = bytes == 4 ? as_float(words[i]) : sample_of(words[i * bytes / 4], i % (4 / bytes), bytes);
     }
+}
+
+INLINE void unpack_quad(const uint* words, float* samples, const int channels, const int bytes) {
+    unpack_samples(words, samples, 4 * channels, bytes);
 }
 
 // Integer samples must lie in their type's range; they are rounded down.
@@ -108,6 +123,22 @@ INLINE void pack_quad(const float* samples, uint* words, const int channels, con
     }
 DEFINE_ACCESS(global, GLOBAL)
 DEFINE_ACCESS(local, LOCAL)
+
+// Reads `pixels` pixels of `size` bytes from any `x` on, at most 64 bytes, and touches no word that holds none of them.
+INLINE void read_unaligned(GLOBAL const uchar* RESTRICT row, int x, uint* words, const int pixels, const int size) {
+    const int bytes = pixels * size, slack = size % 4 == 0 ? 0 : size % 2 == 0 ? 2 : 3;
+    const int count = (bytes + slack + 3) / 4, skipped = slack == 0 ? 0 : x * size & 3;
+    GLOBAL const uint* from = (GLOBAL const uint*)(row + (x * size - skipped));
+    uint aligned[18];
+    UNROLL for (int i = 0; i <= count; ++i) aligned[i] = i < count && 4 * i < bytes + skipped ? from[i] : 0u;
+    UNROLL for (int i = 0; i < (bytes + 3) / 4; ++i) {
+#ifdef NVIDIA_PTX
+        words[i] = slack == 0 ? aligned[i] : permute_bytes(aligned[i], aligned[i + 1], 0x3210 + 0x1111 * skipped);
+#else
+        words[i] = (uint)(((int64)aligned[i + 1] << 32 | aligned[i]) >> 8 * skipped);
+#endif
+    }
+}
 
 // The twin of resolve_border in core/device/pass.cpp; borders are numbered as its enum Border.
 #define BORDER_REFLECT 1

@@ -6,6 +6,39 @@
                            GLOBAL const float* table)
 #define WINDOW INLINE void NAME(body)(LOCAL const uchar* tile, float* out, const float* values, GLOBAL const float* table)
 
+// Bodies that the CPU compiles too; kernels/sdk/bodies-inl.hpp defines the same words. Such a body sees them unprefixed.
+#define DIALECT_REAL float
+#define DIALECT_WORD uint
+#define DIALECT_TRUTH bool
+#define DIALECT_QUAD 4
+#define DIALECT_CHOOSE dialect_choose
+#define DIALECT_VARIANTS(count)
+#define DIALECT_PIXEL(out_channels) POINT
+#define DIALECT_NEIGHBOURHOOD(radius, out_channels) WINDOW
+#define DIALECT_OF_SAMPLE INLINE float NAME(of_sample)(float a, float b, const float* values)
+#define DIALECT_SAMPLES(count)                                                                                     \
+    DIALECT_OF_SAMPLE;                                                                                             \
+    POINT {                                                                                                        \
+        UNROLL for (int i = 0; i < CHANNELS; ++i) out[i] = i < (count) ? NAME(of_sample)(a[i], b[i], values) : a[i]; \
+    }                                                                                                              \
+    DIALECT_OF_SAMPLE
+#define DIALECT_SAMPLE DIALECT_SAMPLES(COLORS)
+#define DIALECT_EVERY_SAMPLE DIALECT_SAMPLES(CHANNELS)
+
+// A function, so that both sides are computed and threads do not part ways.
+INLINE float dialect_choose(bool condition, float yes, float no) { return condition ? yes : no; }
+
+INLINE float signed_power(float base, float exponent) { return copysign(exp2(log2(fabs(base)) * exponent), base); }
+
+#define DIALECT_REMAP                                                                                        \
+    INLINE void NAME(body)(int x, int y, const int count, const bool plain, float* out, const int* integers, \
+                           const float* values, GLOBAL const float* table PASS_PARAMETERS)
+
+// Copies `samples` floats to the `place`th of `places` runs. Registers cannot be indexed while running.
+INLINE void put_run(const float* run, const int samples, float* runs, int place, const int places) {
+    UNROLL for (int i = 0; i < places * samples; ++i) runs[i] = i / samples == place ? run[i % samples] : runs[i];
+}
+
 // In a window body: the samples from RADIUS_X pixels left of the quad to as many right of it, `row` rows below the
 // thread's first row.
 #define LINE_SAMPLES ((4 + 2 * RADIUS_X) * CHANNELS)
@@ -36,6 +69,15 @@ INLINE uint64 row_offset(int row, int pitch) { return (uint64)(uint)row * (uint)
 INLINE void read_image(GLOBAL const uchar* RESTRICT image, int pitch, int origin, int last_row, int x, int y,
                        uint* words, const int count) {
     read_global(image + x * count + row_offset(min((uint)(y - origin), (uint)(last_row - origin)), pitch), 1, words, count);
+}
+
+// The samples of `count` pixels, from any `x` on.
+INLINE void read_run(GLOBAL const uchar* RESTRICT image, int pitch, int origin, int last_row, int x, int y,
+                     const int count, float* samples, const int channels, const int bytes) {
+    uint words[16];
+    read_unaligned(image + row_offset(min((uint)(y - origin), (uint)(last_row - origin)), pitch), x, words, count,
+                   channels * bytes);
+    unpack_samples(words, samples, count * channels, bytes);
 }
 
 // The image, endlessly repeated.

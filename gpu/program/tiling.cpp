@@ -1,4 +1,7 @@
 #include "gpu/program/tiling.hpp"
+#include "gpu/program/pulls.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -22,11 +25,13 @@ constexpr int most_argument_bytes = 1000;
 
 bool fits_arguments(const Pass& pass) {
     std::size_t bytes = 48 + 24 * pass.inputs.size();
-    for (const Stage& stage : pass.stages) bytes += 4 * stage.values.size() + 16;
+    for (const Stage& stage : pass.stages)
+        bytes += 4 * (stage.values.size() + stage.remap.integers.size()) + (stage.shape == Shape::remap ? 32 : 16);
     return bytes <= most_argument_bytes;
 }
 
-/// Values go through local memory if a window reads them, or if several phases would each have to run their window.
+/// Values go through local memory if a window reads them, or if several phases would each have to run their
+/// window or remap. What only a remap reads belongs to no phase.
 Tiling find_phases(const Pass& pass) {
     const int count = pass.value_count();
     const std::vector<Rim> rim = rims(pass);
@@ -34,12 +39,12 @@ Tiling find_phases(const Pass& pass) {
     std::vector<bool> is_target(count);
     is_target.back() = true;
     for (int value = count - 1; value >= 0; --value) {
-        const bool is_window = value >= pass.input_count() && pass.stage(value).shape == Shape::window;
+        const bool is_leaf = pass.is(value, Shape::window) || pass.is(value, Shape::remap);
         std::ranges::sort(readers[value]);
         readers[value].erase(std::ranges::unique(readers[value]).begin(), readers[value].end());
-        if (rim[value].windowed || (is_window && readers[value].size() > 1)) is_target[value] = true;
-        if (value < pass.input_count() || is_window) continue;
-        for (const int input : pass.stage(value).inputs) {
+        if (rim[value].windowed || (is_leaf && readers[value].size() > 1)) is_target[value] = true;
+        if (value < pass.input_count() || is_leaf) continue;
+        for (const int input : pass.images_of(pass.stage(value))) {
             const std::vector<int> phases = is_target[value] ? std::vector{value} : readers[value];
             readers[input].insert(readers[input].end(), phases.begin(), phases.end());
         }
@@ -60,11 +65,12 @@ Tiling find_phases(const Pass& pass) {
 }
 
 bool evaluates_window(const Pass& pass, const Tiling& tiling, const TilePhase& phase, int value) {
-    return value >= pass.input_count() && !tiling.reads_tile(phase, value) && pass.stage(value).shape == Shape::window;
+    return pass.is(value, Shape::window) && !tiling.reads_tile(phase, value);
 }
 
 /// Instruction slots of one thread for one quad of `rows` rows, and the registers that each of those rows takes.
-std::pair<double, int> item_cost(const Pass& pass, const Tiling& tiling, const TilePhase& phase, int rows) {
+std::pair<double, int> item_cost(const Pass& pass, const std::vector<Pull>& pulled, const Tiling& tiling,
+                                 const TilePhase& phase, int rows) {
     double slots = slots_per_item;
     int registers = 0;
     for (const int value : phase.members) {
@@ -78,6 +84,12 @@ std::pair<double, int> item_cost(const Pass& pass, const Tiling& tiling, const T
             continue;
         }
         const Stage& stage = pass.stage(value);
+        if (stage.shape == Shape::remap) {
+            slots += rows * 4 * pulled[value].slots + slots_per_memory_wait;
+            // A resampled row keeps many loads in flight by itself.
+            registers += pulled[value].resamplings > 0 ? most_samples / 2 : 4 * format.channels;
+            continue;
+        }
         slots += rows * 4 * (0.55 * stage.arithmetic + 1.5 * conversion * format.channels);
         if (stage.shape != Shape::window) continue;
         const Format& input = pass.format(stage.inputs.front());
@@ -91,7 +103,8 @@ std::pair<double, int> item_cost(const Pass& pass, const Tiling& tiling, const T
 }
 
 /// Sets the phase's rows per thread, and returns its slots for one tile.
-double divide_phase(const Pass& pass, const Tiling& tiling, TilePhase& phase, const KernelLimits& limits) {
+double divide_phase(const Pass& pass, const std::vector<Pull>& pulled, const Tiling& tiling, TilePhase& phase,
+                    const KernelLimits& limits) {
     // Loads that only fill a tile are best all in flight at once. With no tile, more rows only cost registers.
     int most_rows = phase.value < pass.input_count() ? 24 : 12;
     if (tiling.phases.size() == 1) most_rows = pass.pixel_bytes() > 4 ? 4 : 8;
@@ -99,7 +112,7 @@ double divide_phase(const Pass& pass, const Tiling& tiling, TilePhase& phase, co
     double best = INFINITY;
     // One row or an even number, since some windows share work between pairs of rows.
     for (int rows = 1; rows <= most_rows; rows += std::min(rows, 2)) {
-        const auto [slots, registers] = item_cost(pass, tiling, phase, rows);
+        const auto [slots, registers] = item_cost(pass, pulled, tiling, phase, rows);
         if (rows > 1 && registers * rows > most_samples) break;
         if (rows > 2 && slots > most_unrolled_slots) break;
         const int items = phase.quads * divide_up(phase.rows, rows);
@@ -160,17 +173,19 @@ void place_tiles(const Pass& pass, Tiling& tiling) {
     }
 }
 
-Tiling lay_out(const Pass& pass, Tiling tiling, int quads, int rows, const KernelLimits& limits) {
+Tiling lay_out(const Pass& pass, const std::vector<Pull>& pulled, Tiling tiling, int quads, int rows,
+               const KernelLimits& limits) {
     double slots = 0;
     double bytes = 0;
     for (TilePhase& phase : tiling.phases) {
         phase.quads = quads + 2 * phase.margin_quads;
         phase.rows = rows + 2 * phase.margin_rows;
-        slots += divide_phase(pass, tiling, phase, limits) + slots_per_item * tiling.threads;
+        slots += divide_phase(pass, pulled, tiling, phase, limits) + slots_per_item * tiling.threads;
         for (const int value : phase.members) {
-            if (value >= pass.input_count() || tiling.reads_tile(phase, value)) continue;
+            if ((value >= pass.input_count() && !pass.is(value, Shape::remap)) || tiling.reads_tile(phase, value))
+                continue;
             // Memory moves in 32-byte sectors, and a halo mostly comes from the cache.
-            const int quad_bytes = 4 * pass.format(value).pixel_bytes();
+            const int quad_bytes = 4 * pulled[value].bytes;
             const double own = 1.0 * quads * quad_bytes * rows;
             bytes +=
                 own +
@@ -187,15 +202,37 @@ Tiling lay_out(const Pass& pass, Tiling tiling, int quads, int rows, const Kerne
 
 }  // namespace
 
+std::string tiling_key(const Pass& pass) {
+    std::string key;
+    const auto add = [&key](auto... numbers) { (fmt::format_to(std::back_inserter(key), "{} ", numbers), ...); };
+    for (int value = 0; value < pass.value_count(); ++value) {
+        const Format& format = pass.format(value);
+        add(';', format.channels, sample_bytes(format.type), static_cast<int>(format.kind));
+        if (value < pass.input_count()) continue;
+        const Stage& stage = pass.stage(value);
+        add(static_cast<int>(stage.shape), stage.radius_x, stage.radius_y, stage.values.size(),
+            stage.remap.integers.size(), stage.shape == Shape::remap ? rough_reads(stage) : stage.arithmetic,
+            stage.cpu_parts.empty() ? 0 : stage.cpu_parts.front().arithmetic);
+        for (const int input : stage.inputs) add(input);
+    }
+    return key;
+}
+
+double own_kernel_cost(const Pass& pass) {
+    const Stage& stage = pass.stages.front();
+    return std::hypot(stage.arithmetic * 2 + 10 * stage.output.channels, slots_per_byte * pass.pixel_bytes());
+}
+
 std::optional<Tiling> choose_tiling(const Pass& pass, const KernelLimits& limits) {
-    if (!fits_arguments(pass)) return std::nullopt;
+    const std::vector<Pull> pulled = pulls(pass);
+    if (!fits_arguments(pass) || !can_pull(pass, pulled)) return std::nullopt;
     Tiling phases = find_phases(pass);
     // Small work-groups overlap their loading and computing better; several tiles need large ones to fill the device.
     phases.threads = std::min(limits.threads, phases.phases.size() <= 2 ? 128 : 256);
     std::optional<Tiling> best;
     for (const int quads : {32, 64, 16, 8, 4, 2}) {
         for (const int rows : {64, 48, 32, 24, 16, 8, 4}) {
-            Tiling tiling = lay_out(pass, phases, quads, rows, limits);
+            Tiling tiling = lay_out(pass, pulled, phases, quads, rows, limits);
             // With no tile to share, more work for a work-group only leaves fewer loads in flight.
             const bool loops = quads * rows > tiling.threads * tiling.output().rows_per_thread;
             if (tiling.phases.size() == 1 && limits.unrolls_rows && loops) continue;

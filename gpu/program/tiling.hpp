@@ -47,6 +47,12 @@ struct Tiling {
     }
 };
 
+/// The same for all passes that have the same tiling.
+std::string tiling_key(const Pass& pass);
+
+/// Like Tiling::cost, for a pass of one stage that runs a kernel of its own.
+double own_kernel_cost(const Pass& pass);
+
 /// The cheapest tiling; none if the pass does not fit.
 std::optional<Tiling> choose_tiling(const Pass& pass, const KernelLimits& limits);
 

@@ -1,4 +1,2 @@
 // values: scale, offset.
-POINT {
-    UNROLL for (int i = 0; i < CHANNELS; ++i) out[i] = i == COLORS ? a[i] : fma(a[i], values[0], values[1]);
-}
+SAMPLE { return fma(a, values[0], values[1]); }

@@ -2,6 +2,9 @@
 // A thread looks after this many neighbouring bins.
 #define OWN_BINS (BINS / THREADS)
 
+// The level that a bin stands for.
+INLINE float level_of(uint bin) { return SAMPLE_BYTES == 4 ? (float)bin / 65535.0f : (float)bin; }
+
 // The sum of `own` over the threads before this one, and over all. `shares` has a place for each thread.
 INLINE uint64 sum_before(uint64 own, LOCAL uint64* shares, uint64* total) {
     BARRIER();

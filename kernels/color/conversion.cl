@@ -1,4 +1,3 @@
-// values: a factor, which SHRINKS makes a divisor so that white stays exactly white.
-POINT {
-    UNROLL for (int i = 0; i < CHANNELS; ++i) out[i] = SHRINKS ? a[i] / values[0] : a[i] * values[0];
-}
+// values: a factor, which VARIANT 1 makes a divisor so that white stays exactly white.
+VARIANTS(2)
+EVERY_SAMPLE { return VARIANT == 1 ? a / values[0] : a * values[0]; }

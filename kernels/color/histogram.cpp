@@ -8,11 +8,14 @@
 #include <mutex>
 
 #include "core/device/cpu/parallel.hpp"
+#include "core/device/cpu/row_call.hpp"
 #include "core/device/device_list.hpp"
 #include "core/error.hpp"
+#include "core/graph/stages.hpp"
 #include "core/image/sample_type.hpp"
 #include "kernels/color/bins.cl.hpp"
 #include "kernels/color/histogram.cl.hpp"
+#include "kernels/color/look_up.cl.hpp"
 #include "kernels/color/look_up.hpp"
 #include "kernels/sdk/sweep.hpp"
 
@@ -59,12 +62,11 @@ Counts count_rows(const View& image, int begin, int end) {
 }
 
 template <class Sample>
-void run_on_cpu(const View& input, const View& output, const HistogramRule& rule) {
-    constexpr std::size_t bins = bins_of(sizeof(Sample));
+void count_on_cpu(const View& input, std::span<std::uint32_t> counts) {
     const Format& format = input.format;
-    Counts counts(format.color_channels() * bins);
+    std::ranges::fill(counts, 0);
     std::mutex mutex;
-    parallel_ranges(format.height, std::max(row_grain(format), format.height / (4 * cpu_threads())),
+    parallel_ranges(format.height, std::max(row_grain(format), format.height / (4 * usable_threads())),
                     [&](int begin, int end) {
                         constexpr int twice = sizeof(Sample) == 1 ? 2 : 1;
                         const Counts own = format.channels == 3 ? count_rows<Sample, 3 * twice>(input, begin, end)
@@ -72,55 +74,89 @@ void run_on_cpu(const View& input, const View& output, const HistogramRule& rule
                         const std::scoped_lock lock(mutex);
                         for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += own[i];
                     });
-
-    std::vector<int> levels(counts.size());
-    for (std::size_t first = 0; first < counts.size(); first += bins)
-        rule.make_table(std::span(counts).subspan(first, bins), std::span(levels).subspan(first, bins));
-    std::vector<Sample> table(levels.begin(), levels.end());
-    if constexpr (std::is_floating_point_v<Sample>) {
-        for (float& level : table) level /= 65535;
-    }
-    parallel_ranges(format.height, row_grain(format), [&](int begin, int end) {
-        for (int y = begin; y < end; ++y)
-            look_up(input.row<Sample>(y), output.row<Sample>(y), format.width, format, table.data(), bins, bin_of);
-    });
 }
 
-void record(Recorder& recorder, const HistogramRule& rule) {
+void record_counts(Recorder& recorder) {
     const View input = recorder.inputs[0];
-    const View output = recorder.output;
+    const View counts = recorder.output;
     const Format& format = input.format;
+    const int bins = static_cast<int>(bins_of(sample_bytes(format.type)));
+    const int entries = bins * format.color_channels();
     if (!recorder.on_gpu()) {
         with_sample_type(format.type, [&]<class Sample>(Sample) {
-            recorder.call([=] { run_on_cpu<Sample>(input, output, rule); });
+            recorder.call([=] { count_on_cpu<Sample>(input, std::span(counts.row<std::uint32_t>(0), entries)); });
         });
         return;
     }
-    const int bins = static_cast<int>(bins_of(sample_bytes(format.type)));
-    const int entries = bins * format.color_channels();
     const QuadSweep sweep(recorder, color_histogram_source, {{"BINS", std::to_string(bins)}});
-    const Buffer* counts = recorder.scratch(entries * sizeof(std::uint32_t));
-    const Buffer* table = recorder.scratch(entries * sizeof(std::uint16_t));
-    launch_on(recorder, sweep.kernel, "clear_counts", entries / recorder.device.max_threads(), {}, {counts});
-    launch_on(recorder, sweep.kernel, "count_samples", sweep.few_groups, {input},
-              {format.width, format.height, sweep.few_groups, counts});
-    launch_on(recorder, {{color_bins_source, rule.source}, {{"BINS", std::to_string(bins)}}}, "make_table",
-              format.color_channels(), {}, {counts, table});
-    launch_on(recorder, sweep.kernel, "apply_table", sweep.patches, {input, output},
-              {format.width, format.height, sweep.patches, table});
+    if (recorder.is_first_part())
+        launch_on(recorder, sweep.kernel, "clear_counts", entries / recorder.device.max_threads(), {}, {counts.buffer});
+    sweep.launch(recorder, "count_samples", sweep.few_groups, input, {counts.buffer});
+}
+
+void record_table(Recorder& recorder, const HistogramRule& rule, PixelType type) {
+    const View counts = recorder.inputs[0];
+    const View table = recorder.output;
+    const std::size_t bins = table.format.width;
+    if (recorder.on_gpu()) {
+        const Defines defines{{"BINS", std::to_string(bins)}, {"SAMPLE_BYTES", std::to_string(sample_bytes(type))}};
+        launch_on(recorder, {{color_bins_source, rule.source}, defines}, "make_table", table.format.height, {},
+                  {counts.buffer, table.buffer});
+        return;
+    }
+    recorder.call([=] {
+        std::vector<int> levels(bins);
+        const float divisor = type == PixelType::f32 ? 65535 : 1;
+        for (int channel = 0; channel < table.format.height; ++channel) {
+            rule.make_table({counts.row<std::uint32_t>(0) + channel * bins, bins}, levels);
+            std::ranges::transform(levels, table.row<float>(channel),
+                                   [=](int level) { return static_cast<float>(level) / divisor; });
+        }
+    });
+}
+
+template <class Sample>
+void look_up_row(const RowCall& call) {
+    constexpr std::size_t bins = bins_of(sizeof(Sample));
+    const auto* in = reinterpret_cast<const Sample*>(call.rows[0]);
+    auto* out = reinterpret_cast<Sample*>(call.output);
+    if constexpr (sizeof(Sample) == 1) {
+        std::array<Sample, 3 * bins> table;
+        for (int channel = 0; channel < call.input.color_channels(); ++channel)
+            std::copy_n(call.table + channel * bins, bins, table.begin() + channel * bins);
+        look_up(in, out, call.count, call.input, table.data(), bins, bin_of);
+    } else {
+        look_up(in, out, call.count, call.input, call.table, bins, bin_of);
+    }
 }
 
 }  // namespace
 
-Stage histogram_stage(const Format& input, const HistogramRule& rule) {
+std::vector<Stage> histogram_stages(const Format& input, const HistogramRule& rule) {
     constexpr std::int64_t most = std::numeric_limits<std::uint32_t>::max();
     if (input.pixels() > most) {
         throw UsageError(fmt::format("a histogram counts at most {} pixels, and this is {}", most, describe(input)));
     }
-    return {.shape = Shape::whole,
-            .output = input,
-            .arithmetic = 2.0 * input.color_channels(),
-            .record = [rule](Recorder& recorder) { record(recorder, rule); }};
+    const int bins = static_cast<int>(bins_of(sample_bytes(input.type)));
+    Stages stages({input});
+    const Stages::Handle table = stages.add_chain(
+        {{.shape = Shape::reduce,
+          .output = bytes_format(sizeof(std::uint32_t) * bins * input.color_channels()),
+          .arithmetic = 0,
+          .record = record_counts},
+         {.shape = Shape::whole,
+          .output = table_format(bins, input.color_channels()),
+          .arithmetic = 0,
+          .record = [rule, type = input.type](Recorder& recorder) { record_table(recorder, rule, type); }}},
+        Stages::port());
+    Stage look{.output = input,
+               .finish = Finish::nothing,
+               .arithmetic = 2.0 * input.color_channels(),
+               .body = color_look_up_source,
+               .defines = {{"STRIDE", std::to_string(bins)}}};
+    with_sample_type(input.type, [&]<class Sample>(Sample) { look.use_packed(look_up_row<Sample>); });
+    stages.add(std::move(look), {Stages::port(), table});
+    return stages.finish();
 }
 
 }  // namespace pixelbench::kernels

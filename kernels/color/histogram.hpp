@@ -16,7 +16,8 @@ struct HistogramRule {
     void (*make_table)(std::span<const std::uint32_t> counts, std::span<int> table) = nullptr;
 };
 
+/// A reduction to the counts, a stage that makes the table, and the look-up.
 /// Throws UsageError if the image has more pixels than a bin can count.
-Stage histogram_stage(const Format& input, const HistogramRule& rule);
+std::vector<Stage> histogram_stages(const Format& input, const HistogramRule& rule);
 
 }  // namespace pixelbench::kernels

@@ -67,7 +67,7 @@ Stage pick_stage(const std::vector<Format>& inputs, const std::vector<Pick>& pic
     Stage stage{.output = inputs[0].with_channels(static_cast<int>(picks.size())),
                 .finish = Finish::nothing,
                 .arithmetic = 0,
-                .source = color_pick_source,
+                .body = color_pick_source,
                 .defines = {{"PICKS", samples}},
                 .row = [picks](const RowCall& call) {
                     int channel = 0;

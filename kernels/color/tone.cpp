@@ -1,55 +1,15 @@
 #include "kernels/color/tone.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/device/cpu/row_call.hpp"
 #include "kernels/color/affine.cl.hpp"
 #include "kernels/color/curve.cl.hpp"
+#include "kernels/color/look_up.cl.hpp"
 #include "kernels/color/look_up.hpp"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/color/tone.cpp"
-#include <hwy/foreach_target.h>
-
-#include <hwy/contrib/math/math-inl.h>
-
-#include "kernels/sdk/samples-inl.hpp"
-
-HWY_BEFORE_NAMESPACE();
-namespace pixelbench::kernels::HWY_NAMESPACE {
-
-void affine_row(const RowCall& call) {
-    const Floats scale = splat(call.stage->values[0]);
-    const Floats offset = splat(call.stage->values[1]);
-    map_colors(call, [=](Floats sample, Floats) { return fused(sample, scale, offset); });
-}
-
-void curve_row(const RowCall& call) {
-    std::array<Floats, 7> values;
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = splat(call.stage->values[i]);
-    for (int channel = 0; channel < call.input.color_channels(); ++channel) {
-        fill_plane(call, channel, [&values, in = call.plane(0, channel)](int x) {
-            const auto& [black, gain, power, scale, low, knee, slope] = values;
-            const Floats sample = load(in + x);
-            const Floats share = (sample - black) * gain;
-            const Floats size = hn::Abs(share);
-            const Floats exponent = hn::Min(hn::Log(floats, size) * power, splat(89));
-            // Highway's logarithm is not defined for 0, infinity and NaN, each of which is its own power.
-            const auto ordinary = hn::And(size > hn::Zero(floats), size < splat(INFINITY));
-            const Floats raised = hn::IfThenElse(ordinary, hn::CopySign(hn::Exp(floats, exponent), share), share);
-            return hn::IfThenElse(sample < knee, sample * slope, fused(raised, scale, low));
-        });
-    }
-    pass_alpha(call);
-}
-
-}  // namespace pixelbench::kernels::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace pixelbench::kernels {
-
-HWY_EXPORT(affine_row);
-HWY_EXPORT(curve_row);
 
 namespace {
 
@@ -81,25 +41,25 @@ Stage affine_stage(const Format& input, double scale, double offset) {
     return {.output = input,
             .arithmetic = 2.0 * input.color_channels(),
             .values = {static_cast<float>(scale), static_cast<float>(offset)},
-            .source = color_affine_source,
-            .row = ROW_FUNCTION(affine_row),
-            .layout = RowLayout::packed};
+            .body = color_affine_body};
 }
 
 Stage curve_stage(const Format& input, const Curve& curve, PixelType output) {
-    Stage stage{.output = input.with(output), .finish = Finish::nothing, .source = color_curve_source};
+    Stage stage{.output = input.with(output), .finish = Finish::nothing};
     if (input.type == PixelType::f32) {
         for (const double value : {curve.black, 1 / (curve.white - curve.black), curve.power, curve.high - curve.low,
                                    curve.low, curve.knee, curve.slope}) {
             stage.values.push_back(static_cast<float>(value));
         }
         stage.arithmetic = 50.0 * input.color_channels();
-        stage.row = ROW_FUNCTION(curve_row);
+        stage.body = color_curve_body;
         return stage;
     }
     const bool rounded = output != PixelType::f32;
     stage.table = curve_table(curve, full_scale(input.type), rounded);
     stage.arithmetic = 2.0 * input.color_channels();
+    stage.body = color_look_up_source;
+    stage.defines = {{"STRIDE", "0"}};
     stage.layout = RowLayout::packed;
     const auto row_for = [&]<class In>(In) {
         return rounded ? table_row<In, In>(stage.table) : table_row<In, float>(stage.table);
@@ -109,4 +69,3 @@ Stage curve_stage(const Format& input, const Curve& curve, PixelType output) {
 }
 
 }  // namespace pixelbench::kernels
-#endif

@@ -201,7 +201,7 @@ Stage sum_stage(const Format& output, const LinearSum& sum, const std::vector<do
                 .finish = stays_in_range ? Finish::round : Finish::round_and_saturate,
                 .arithmetic = 2.0 * static_cast<double>(weights.size()) * sum.filtered,
                 .values = {filter.scale, filter.offset},
-                .source = source,
+                .body = Body(source),
                 .defines = {{"TAPS_X", number(sum.taps_x)},
                             {"TAPS_Y", number(sum.taps_y)},
                             {"FILTERED", number(sum.filtered)},
@@ -236,7 +236,7 @@ std::vector<Stage> separable_stages(const Format& input, const std::vector<doubl
     std::vector<double> weights = row;
     weights.insert(weights.end(), column.begin(), column.end());
     Stage stage = sum_stage(input, both, weights, filter);
-    stage.source = source;
+    stage.body = Body(source);
     stage.row = nullptr;
     stage.cpu_parts = std::move(halves);
     return {std::move(stage)};

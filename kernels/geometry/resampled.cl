@@ -5,10 +5,7 @@
 
 // Colour is multiplied by alpha if WEIGHTED.
 INLINE void weighted_samples(const uint* words, float* samples, const int pixels) {
-    UNROLL for (int i = 0; i < pixels * CHANNELS; ++i) {
-        const uint word = words[i * SAMPLE_BYTES / 4];
-        samples[i] = SAMPLE_BYTES == 4 ? as_float(word) : sample_of(word, i % (4 / SAMPLE_BYTES), SAMPLE_BYTES);
-    }
+    unpack_samples(words, samples, pixels * CHANNELS, SAMPLE_BYTES);
     UNROLL for (int i = 0; i < pixels * CHANNELS; ++i) {
         if (WEIGHTED && i % CHANNELS < COLORS) samples[i] *= samples[i - i % CHANNELS + COLORS];
     }
@@ -25,10 +22,10 @@ INLINE void put_pixel(LOCAL uint4* tile, int pixel, const float* sums) {
     }
 }
 
-INLINE void write_tile(LOCAL const uint4* tile, GLOBAL uchar* to, int pitch, int left, int top, int height) {
+INLINE void write_tile(LOCAL const uint4* tile, GLOBAL uchar* to, int pitch, int left, int top, int width, int height) {
     BARRIER();
     for (int unit = THREAD; unit < TILE_UNITS * TILE_HEIGHT; unit += THREADS) {
         const int byte = left * PIXEL_BYTES + unit % TILE_UNITS * 16, y = top + unit / TILE_UNITS;
-        if (byte < pitch && y < height) *(GLOBAL uint4*)(to + (int64)y * pitch + byte) = tile[unit];
+        if (byte < width * PIXEL_BYTES && y < height) *(GLOBAL uint4*)(to + (int64)y * pitch + byte) = tile[unit];
     }
 }

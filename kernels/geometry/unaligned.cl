@@ -1,21 +1,7 @@
 // Pixels that start at any byte, moved in words.
 #define PIXEL_BYTES (CHANNELS * SAMPLE_BYTES)
 
-// Reads `pixels` pixels from `x` on, at most 64 bytes, and touches no word that holds none of them.
-INLINE void read_pixels(GLOBAL const uchar* RESTRICT row, int x, uint* words, const int pixels) {
-    const int bytes = pixels * PIXEL_BYTES, slack = PIXEL_BYTES % 4 == 0 ? 0 : PIXEL_BYTES % 2 == 0 ? 2 : 3;
-    const int count = (bytes + slack + 3) / 4, skipped = slack == 0 ? 0 : x * PIXEL_BYTES & 3;
-    GLOBAL const uint* from = (GLOBAL const uint*)(row + (x * PIXEL_BYTES - skipped));
-    uint aligned[18];
-    UNROLL for (int i = 0; i <= count; ++i) aligned[i] = i < count && 4 * i < bytes + skipped ? from[i] : 0u;
-    UNROLL for (int i = 0; i < (bytes + 3) / 4; ++i) {
-#ifdef NVIDIA_PTX
-        words[i] = slack == 0 ? aligned[i] : permute_bytes(aligned[i], aligned[i + 1], 0x3210 + 0x1111 * skipped);
-#else
-        words[i] = (uint)(((int64)aligned[i + 1] << 32 | aligned[i]) >> 8 * skipped);
-#endif
-    }
-}
+#define read_pixels(row, x, words, pixels) read_unaligned(row, x, words, pixels, PIXEL_BYTES)
 
 // Like read_pixels, but pixel by pixel and also beyond the row's ends. `row` may be null, for the constant.
 INLINE void read_bordered(GLOBAL const uchar* RESTRICT row, int x, int width, int border, uint fill, uint* words,

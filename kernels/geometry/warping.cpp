@@ -56,20 +56,59 @@ void add_map(const Homography& m, double x, double y, std::vector<float>& maps) 
     maps.insert(maps.end(), origin.begin(), origin.end());
 }
 
-void record(Recorder& recorder, const Homography& backward, int taps, Border border) {
-    WarpTiles tiles{recorder.inputs[0], recorder.output, border, taps, backward[6] != 0 || backward[7] != 0};
+std::vector<float> maps_of(const Homography& backward, const WarpTiles& tiles) {
+    std::vector<float> maps;
     for (int tile = 0; tile < tiles.count(); ++tile) {
         const int x = tile % tiles.across() * WarpTiles::side + half_tile;
         const int y = tile / tiles.across() * WarpTiles::side + half_tile;
-        add_map(backward, x, y, tiles.maps);
-        tiles.maps.push_back(sees_no_border(backward, x, y, tiles.input.format) ? 1 : 0);
+        add_map(backward, x, y, maps);
+        maps.push_back(sees_no_border(backward, x, y, tiles.input.format) ? 1 : 0);
     }
+    return maps;
+}
+
+/// What the whole tiles that cover `region` read. Near the horizon, or far outside, that may be anything.
+Region source_of(const Homography& m, const Region& region, const Format& input, Border border) {
+    std::array<double, 3> least{INFINITY, INFINITY, INFINITY};
+    std::array<double, 3> most{-INFINITY, -INFINITY, -INFINITY};
+    for (const int y : {region.rows.begin, round_up(region.rows.end, WarpTiles::side)}) {
+        for (const int x : {region.columns.begin, round_up(region.columns.end, WarpTiles::side)}) {
+            const auto at = [&](std::size_t row) { return m[3 * row] * x + m[3 * row + 1] * y + m[3 * row + 2]; };
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                const double value = axis < 2 ? at(axis) / at(2) : at(2);
+                least[axis] = std::min(least[axis], value);
+                most[axis] = std::max(most[axis], value);
+            }
+        }
+    }
+    const double depth_share = least[2] / most[2];
+    if (!(depth_share > 1e-2 && depth_share < 1e2) || std::max({-least[0], -least[1], most[0], most[1]}) > max_side)
+        return Region::whole(input);
+    const auto shown = [&](std::size_t axis, int size) {
+        // The taps, and the rounding of positions.
+        const double margin = 4 + 1e-3 * (most[axis] - least[axis]);
+        return resolve_border(
+            Range{static_cast<int>(std::floor(least[axis] - margin)), static_cast<int>(std::ceil(most[axis] + margin))},
+            size, border);
+    };
+    Region source{shown(1, input.height), shown(0, input.width)};
+    // The kernel finds the words of a row by the pixels' positions in the whole image.
+    source.columns.begin -= source.columns.begin % 16;
+    return source;
+}
+
+void record(Recorder& recorder, const Homography& backward, int taps, Border border) {
+    static_assert(Recorder::tile_step % WarpTiles::side == 0);
+    WarpTiles tiles{recorder.inputs[0], recorder.output, border, taps, backward[6] != 0 || backward[7] != 0};
     if (!recorder.on_gpu()) {
+        tiles.maps = maps_of(backward, tiles);
         recorder.call([tiles] { warp_on_cpu(tiles); });
         return;
     }
+    const auto [rows, columns] = recorder.part;
+    const Buffer* maps = recorder.constant(static_cast<std::size_t>(tiles.count()) * WarpTiles::map_size,
+                                           [=] { return maps_of(backward, tiles); });
     const Format& input = tiles.input.format;
-    const Format& output = tiles.output.format;
     const Defines defines{{"TILE_WIDTH", std::to_string(WarpTiles::side)},
                           {"TILE_HEIGHT", std::to_string(WarpTiles::side)},
                           {"WEIGHTED", input.has_alpha() && taps > 1 ? "1" : "0"},
@@ -79,9 +118,11 @@ void record(Recorder& recorder, const Homography& backward, int taps, Border bor
     launch_on(recorder,
               {{geometry_unaligned_source, geometry_resampled_source, geometry_warping_source},
                format_defines(input, defines)},
-              "warp", tiles.count(), {tiles.input, tiles.output},
-              {input.width, input.height, output.width, output.height, static_cast<int>(border),
-               recorder.constant(tiles.maps)});
+              "warp", divide_up(columns.count(), WarpTiles::side) * divide_up(rows.count(), WarpTiles::side),
+              {tiles.input, tiles.output},
+              {tiles.input.offset(0, 0), tiles.output.offset(columns.begin, rows.begin), input.width, input.height,
+               columns.count(), rows.count(), static_cast<int>(border), maps,
+               rows.begin / WarpTiles::side * tiles.across() + columns.begin / WarpTiles::side, tiles.across()});
 }
 
 }  // namespace
@@ -92,15 +133,16 @@ std::vector<Parameter> warp_parameters(std::vector<Parameter> own) {
     return own;
 }
 
-Stage warp_stage(const Format& output, const Homography& backward, const Arguments& arguments) {
+Stage warp_stage(const Format& input, const Format& output, const Homography& backward, const Arguments& arguments) {
     check_size(output.width, output.height);
     const std::string& method = arguments.text("method");
     const int taps = method == "nearest" ? 1 : method == "linear" ? 2 : 4;
-    return {
-        .shape = Shape::whole,
-        .output = output,
-        .arithmetic = 8 + 2.0 * (taps - 1) * (4 + (taps + 2) * output.channels),
-        .record = [=, border = border_of(arguments)](Recorder& recorder) { record(recorder, backward, taps, border); }};
+    const Border border = border_of(arguments);
+    return {.shape = Shape::remap,
+            .output = output,
+            .arithmetic = 8 + 2.0 * (taps - 1) * (4 + (taps + 2) * output.channels),
+            .remap = {.needs = [=](const Region& region) { return source_of(backward, region, input, border); }},
+            .record = [=](Recorder& recorder) { record(recorder, backward, taps, border); }};
 }
 
 }  // namespace pixelbench::kernels

@@ -13,7 +13,7 @@ using Homography = std::array<double, 9>;
 std::vector<Parameter> warp_parameters(std::vector<Parameter> own);
 
 /// Each output pixel is interpolated at the place in the input that `backward` takes it to.
-Stage warp_stage(const Format& output, const Homography& backward, const Arguments& arguments);
+Stage warp_stage(const Format& input, const Format& output, const Homography& backward, const Arguments& arguments);
 
 /// What the rounding of positions costs on a sharp edge.
 inline constexpr double warp_float_tolerance = 2e-5;

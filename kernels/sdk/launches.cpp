@@ -20,7 +20,7 @@ void launch_on(Recorder& recorder, const ImageKernel& kernel, const std::string&
     for (const std::string_view source : kernel.sources) launch.source += source;
     for (const View& image : images) {
         launch.arguments.emplace_back(image.buffer);
-        launch.arguments.emplace_back(static_cast<int>(image.format.pitch()));
+        launch.arguments.emplace_back(static_cast<int>(image.pitch));
     }
     launch.arguments.insert(launch.arguments.end(), arguments.begin(), arguments.end());
     recorder.launch(launch);

@@ -8,7 +8,7 @@
 
 namespace pixelbench::kernels {
 
-/// A kernel of a whole stage, before it is launched.
+/// A kernel that a stage records, before it is launched.
 struct ImageKernel {
     /// Joined in this order.
     std::vector<std::string_view> sources;

@@ -79,16 +79,6 @@ HWY_INLINE void map_colors(const Sample* a, const Sample* b, Sample* out, int pi
     }
 }
 
-/// The same as the body of a point stage on packed rows, with one input or two of one format.
-template <class Function>
-HWY_INLINE void map_colors(const RowCall& call, Function function) {
-    with_sample_type(call.input.type, [&]<class Sample>(Sample) {
-        map_colors(reinterpret_cast<const Sample*>(call.rows[0]),
-                   reinterpret_cast<const Sample*>(call.rows[call.stage->inputs.size() - 1]),
-                   reinterpret_cast<Sample*>(call.output), call.count, call.input.channels, function);
-    });
-}
-
 /// Colour from its sum weighted by alpha; 0 where nothing is visible.
 HWY_INLINE Floats unweighted(Floats sum, Floats alpha) {
     return hn::IfThenElseZero(alpha > splat(1e-30F), sum / alpha);

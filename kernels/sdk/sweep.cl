@@ -3,13 +3,16 @@
 #define QUAD_WORDS (CHANNELS * SAMPLE_BYTES)
 #define PATCH_ROWS (THREADS / 32 * SWEEP_ROWS)
 
-// Runs `action` for each of the thread's quads: `samples`, at `x` and `y`. Needs `from`,
-// `from_pitch`, `width`, `height` and `groups`.
+// The rows from `first_row` to before `height` of the buffer are visited.
+#define SWEEP_PARAMETERS GLOBAL const uchar *RESTRICT from, int from_pitch, int width, int first_row, int height, int groups
+
+// Runs `action` for each of the thread's quads: `samples`, at `x` and `y`.
 #define FOR_EACH_QUAD(action)                                                                               \
-    const int across = (width + 127) / 128, patches = across * ((height + PATCH_ROWS - 1) / PATCH_ROWS);    \
+    const int across = (width + 127) / 128;                                                                 \
+    const int patches = across * ((height - first_row + PATCH_ROWS - 1) / PATCH_ROWS);                      \
     for (int patch = GROUP_X; patch < patches; patch += groups) {                                           \
         const int x = patch % across * 128 + THREAD % 32 * 4;                                               \
-        const int top = patch / across * PATCH_ROWS + THREAD / 32 * SWEEP_ROWS;                             \
+        const int top = first_row + patch / across * PATCH_ROWS + THREAD / 32 * SWEEP_ROWS;                 \
         if (x >= width) continue;                                                                           \
         uint words[SWEEP_ROWS][QUAD_WORDS];                                                                 \
         UNROLL for (int row = 0; row < SWEEP_ROWS; ++row) {                                                 \

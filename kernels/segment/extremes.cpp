@@ -70,7 +70,7 @@ Stage element_stage(const Format& input, Extreme extreme, const std::vector<int>
             .finish = Finish::nothing,
             // A comparison counts as two operations, like a multiply-add.
             .arithmetic = 4.0 * (radius_x + radius_y) * input.color_channels(),
-            .source = segment_extremes_source,
+            .body = segment_extremes_source,
             .defines = {{"EXTREME", extreme == Extreme::greatest ? "fmax" : "fmin"},
                         {"REACHES", fmt::to_string(fmt::join(reaches, ", "))}},
             .row = [=](const RowCall& call) { HWY_DYNAMIC_DISPATCH(extreme_row)(call, reaches, extreme); },

@@ -10,7 +10,7 @@
     const int index = GROUP_X / across / down;                                 \
     a += a_offset + index * a_batch, b += b_offset + index * b_batch, c += c_offset + index * c_batch
 
-#if !TILED
+#if CELLS == 1
 // One thread for each cell of c, which reads its row and its column straight from global memory.
 KERNEL(THREADS) gemm(GEMM_ARGUMENTS) {
     LOCATE_TILE;
@@ -21,17 +21,19 @@ KERNEL(THREADS) gemm(GEMM_ARGUMENTS) {
     c[y * c_row + x] = sum;
 }
 #else
-// SIDE by SIDE threads compute a tile of c, each thread four blocks of 4 by 4 cells in registers. Slices of a
+// SIDE by SIDE threads compute a tile of c, each thread CELLS by CELLS cells in registers. Slices of a
 // (transposed) and b pass through local memory, and the next slice is fetched while this one is multiplied.
-#define DEPTH 8
+#define DEPTH (CELLS == 8 ? 8 : 128 / CELLS * SIDE / 16)
+// A thread's cells lie in runs of this many.
+#define RUN (CELLS < 4 ? CELLS : 4)
 #define SHARE (TILE * DEPTH / THREADS)
 #define PADDED (TILE + 4)
 
 INLINE void read_cells(LOCAL const float4* slice, int place, float* cells) {
-    UNROLL for (int block = 0; block < 2; ++block) {
-        const float4 four = slice[place + block * SIDE];
-        cells[4 * block] = four.x, cells[4 * block + 1] = four.y;
-        cells[4 * block + 2] = four.z, cells[4 * block + 3] = four.w;
+    UNROLL for (int block = 0; block < CELLS / RUN; ++block) {
+        uint words[RUN];
+        read_local((LOCAL const uchar*)slice + 4 * RUN * (place + block * SIDE), 1, words, RUN);
+        UNROLL for (int i = 0; i < RUN; ++i) cells[RUN * block + i] = as_float(words[i]);
     }
 }
 
@@ -45,8 +47,8 @@ KERNEL_TWO_RESIDENT(THREADS) gemm(GEMM_ARGUMENTS) {
     const int b_y = THREAD / (TILE / SHARE), b_x = THREAD % (TILE / SHARE);
     a += min(top + a_y, m - 1) * a_row + a_x;
     b += b_y * b_row + left + b_x;
-    float sums[8][8], a_next[SHARE], b_next[SHARE];
-    UNROLL for (int i = 0; i < 64; ++i) sums[i / 8][i % 8] = 0.0f;
+    float sums[CELLS][CELLS], a_next[SHARE], b_next[SHARE];
+    UNROLL for (int i = 0; i < CELLS * CELLS; ++i) sums[i / CELLS][i % CELLS] = 0.0f;
 
     for (int start = 0; start < k + DEPTH; start += DEPTH, a += DEPTH, b += DEPTH * b_row) {
         UNROLL for (int i = 0; i < SHARE; ++i) {
@@ -55,10 +57,12 @@ KERNEL_TWO_RESIDENT(THREADS) gemm(GEMM_ARGUMENTS) {
         }
         if (start > 0) {
             UNROLL for (int depth = 0; depth < DEPTH; ++depth) {
-                float a_cells[8], b_cells[8];
+                float a_cells[CELLS], b_cells[CELLS];
                 read_cells(a_slice + depth * PADDED / 4, row, a_cells);
                 read_cells(b_slice + depth * PADDED / 4, column, b_cells);
-                UNROLL for (int i = 0; i < 64; ++i) sums[i / 8][i % 8] = fma(a_cells[i / 8], b_cells[i % 8], sums[i / 8][i % 8]);
+                UNROLL for (int i = 0; i < CELLS * CELLS; ++i) {
+                    sums[i / CELLS][i % CELLS] = fma(a_cells[i / CELLS], b_cells[i % CELLS], sums[i / CELLS][i % CELLS]);
+                }
             }
         }
         BARRIER();
@@ -68,10 +72,10 @@ KERNEL_TWO_RESIDENT(THREADS) gemm(GEMM_ARGUMENTS) {
         }
         BARRIER();
     }
-    UNROLL for (int i = 0; i < 64; ++i) {
-        const int y = top + 4 * row + i / 8 % 4 + i / 32 * (TILE / 2);
-        const int x = left + 4 * column + i % 4 + i % 8 / 4 * (TILE / 2);
-        if (y < m && x < n) c[y * c_row + x] = sums[i / 8][i % 8];
+    UNROLL for (int i = 0; i < CELLS * CELLS; ++i) {
+        const int y = top + RUN * row + i / CELLS % RUN + i / CELLS / RUN * (TILE / 2);
+        const int x = left + RUN * column + i % RUN + i % CELLS / RUN * (TILE / 2);
+        if (y < m && x < n) c[y * c_row + x] = sums[i / CELLS][i % CELLS];
     }
 }
 #endif

@@ -1,6 +1,7 @@
 #include "kernels/transform/matrices.hpp"
 
 #include "core/device/cpu/parallel.hpp"
+#include "core/graph/stages.hpp"
 #include "core/names.hpp"
 #include "kernels/color/conversion.hpp"
 #include "kernels/sdk/parameters.hpp"
@@ -19,11 +20,16 @@ std::int64_t floats_per_row(const Format& format) {
 
 Launch gemm_launch(const Gemm& gemm, bool tiled, int max_threads) {
     const int side = max_threads >= 256 ? 16 : 8;
-    const int tile = tiled ? 8 * side : side;
+    const auto groups_for = [&](int tile) { return divide_up(gemm.n, tile) * divide_up(gemm.m, tile) * gemm.batch; };
+    // Large tiles load least for each product, but there must be enough of them to occupy a large GPU.
+    constexpr int enough_groups = 100;
+    int cells = tiled ? 8 : 1;
+    while (cells > 2 && groups_for(cells * side) < enough_groups) cells /= 2;
+    const int tile = cells * side;
     Launch launch{std::string(transform_gemm_source),
-                  {{"TILED", tiled ? "1" : "0"}, {"SIDE", std::to_string(side)}, {"TILE", std::to_string(tile)}},
+                  {{"CELLS", std::to_string(cells)}, {"SIDE", std::to_string(side)}, {"TILE", std::to_string(tile)}},
                   "gemm",
-                  {divide_up(gemm.n, tile) * divide_up(gemm.m, tile) * gemm.batch, 1, 1},
+                  {groups_for(tile), 1, 1},
                   side * side,
                   {gemm.m, gemm.n, gemm.k}};
     for (const MatrixBatch& matrices : {gemm.a, gemm.b, gemm.c}) {
@@ -74,9 +80,9 @@ GemmVariant variant_of(const Arguments& arguments) {
 
 void record_gemm(Recorder& recorder, const Gemm& gemm, GemmVariant variant) {
     if (variant == GemmVariant::library) {
-        const std::optional<std::string> obstacle = recorder.device.gemm_obstacle();
+        const std::optional<std::string> obstacle = recorder.device.blas().obstacle();
         if (!obstacle) {
-            recorder.add(recorder.device.prepare(gemm));
+            recorder.add(recorder.device.blas().prepare(gemm));
             return;
         }
         recorder.warn("it ran as variant=tiled, because " + *obstacle);
@@ -107,14 +113,15 @@ void merge_planes(Recorder& recorder, const MatrixBatch& planes, const View& ima
 }
 
 std::vector<Stage> on_floats(const std::vector<Format>& inputs, Stage whole) {
-    std::vector<Stage> stages;
+    Stages stages(inputs);
+    std::vector<Stages::Handle> floats;
     for (int port = 0; port < std::ssize(inputs); ++port) {
-        const bool converted = inputs[port].type != PixelType::f32;
-        whole.inputs.push_back(converted ? static_cast<int>(inputs.size() + stages.size()) : port);
-        if (converted) stages.emplace_back(convert_stage(inputs[port], PixelType::f32)).inputs = {port};
+        floats.push_back(Stages::port(port));
+        if (inputs[port].type != PixelType::f32)
+            floats.back() = stages.add(convert_stage(inputs[port], PixelType::f32), {floats.back()});
     }
-    stages.push_back(std::move(whole));
-    return stages;
+    stages.add(std::move(whole), floats);
+    return stages.finish();
 }
 
 }  // namespace pixelbench::kernels

@@ -55,6 +55,27 @@ protected:
     const std::string invert = "run -e invert --device cpu ";
 };
 
+TEST_F(BatchCommand, SeveralDevicesShareIt) {
+    for (int number = 0; number < 6; ++number) picture(fmt::format("in/{}.png", number), number);
+    EXPECT_THAT(output_of("run -e invert in -o out --device cpu,opencl"),
+                ContainsRegex("Files computed: [1-5] on cpu, [1-5] on opencl:0"));
+    EXPECT_EQ(levels_in("out"),
+              (Levels{{"0.png", 0}, {"1.png", 1}, {"2.png", 2}, {"3.png", 3}, {"4.png", 4}, {"5.png", 5}}));
+    expect_refusal(2, "run -e invert in -o out --device cpu,auto", "auto chooses the devices itself");
+    expect_refusal(1, "run -e invert in -o out --device cpu,opencl:99", "opencl:99");
+}
+
+TEST_F(BatchCommand, QualityIsEachOutputsParameter) {
+    output_of(invert + "noise:64x64 -o usual.jpg");
+    output_of(invert + "noise:64x64 -o flag.jpg --quality 40");
+    output_of(invert + "noise:64x64 -o set.jpg --set out.quality=40");
+    output_of(invert + "noise:64x64 -o full.jpg --quality 40 --set out.subsampling=444");
+    EXPECT_TRUE(scratch.read("flag.jpg") == scratch.read("set.jpg"));
+    EXPECT_LT(scratch.read("flag.jpg").size(), scratch.read("full.jpg").size());
+    EXPECT_LT(scratch.read("full.jpg").size(), scratch.read("usual.jpg").size());
+    expect_refusal(2, invert + "noise:8x8 -o a.jpg --quality 0", "from 1 to 100");
+}
+
 TEST_F(BatchCommand, TakesFilesAndFoldersAndSaysWhereTheTimeWent) {
     picture("in/shot [1].PNG", 1);
     picture("in/фото.bmp", 2, 20);

@@ -55,9 +55,9 @@ TEST_F(Pocl, AnImageBeyondTheLargestAllocationRunsInStripsOrIsRefused) {
     set("POCL_MEMORY_LIMIT", "1");
     const std::string input = "noise:5000x4800:rgb:f32";
     EXPECT_THAT(expect_the_cpus_pixels("rgb2gray | convert to=u8", input),
-                AllOf(HasSubstr("pageable instead of pinned"), HasSubstr("in strips of 2400 rows")));
-    expect_refusal(1, "run -e transpose -o refused.tif --device opencl " + input,
-                   "node 'transpose' needs a buffer of 288.5 MB on opencl:0, whose largest is 268.4 MB");
+                AllOf(HasSubstr("pageable instead of pinned"), HasSubstr("of about 2400 rows")));
+    expect_refusal(1, "run -e quantize -o refused.tif --device opencl " + input,
+                   "node 'quantize' needs a buffer of 288.5 MB on opencl:0, whose largest is 268.4 MB");
 }
 
 TEST_F(Pocl, ADamagedCacheIsCompiledAgain) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <cstring>
 #include <mutex>
 #include <thread>
 
@@ -23,16 +24,20 @@ public:
             batch.items.push_back({std::to_string(number), {{"out", std::to_string(number)}}});
         }
         tools.threads = 3;
-        tools.load = [this](const std::string& name) {
+        tools.load = [this](const std::string& name, const ImageAllocator& allocate) {
             const int number = std::stoi(name);
+            const Image image = allocate(format_of(number));
+            std::memcpy(image.data(), input(number).data(), image.format().bytes());
             {
                 const std::scoped_lock lock(mutex);
+                pinned += image.memory() && image.memory()->kind == MemoryKind::pinned ? 1 : 0;
                 most_under_way = std::max(most_under_way, ++under_way);
             }
             on_load(number);
-            return ImageFile{.image = input(number), .metadata = {.exif = name}};
+            return ImageFile{.image = image, .metadata = {.exif = name}};
         };
-        tools.save = [this](const std::string& name, const Image& image, const ImageMetadata& metadata) {
+        tools.save = [this](const std::string& name, const Image& image, const ImageMetadata& metadata,
+                            const SaveOptions&) {
             EXPECT_EQ(metadata.exif, name);
             on_save(std::stoi(name));
             const std::scoped_lock lock(mutex);
@@ -60,6 +65,7 @@ public:
     bool keep = true;
     std::mutex mutex;
     std::map<int, Image> saved;
+    int pinned = 0;
     int under_way = 0;
     int most_under_way = 0;
 };
@@ -78,7 +84,7 @@ TEST_P(BatchOnDevice, GivesEachFileThePixelsOfASingleRun) {
             files.batch.configuration = {.device = GetParam(), .transfer = transfer, .pool = pool};
             const BatchSummary summary = files.run();
             EXPECT_EQ(summary.done, 9U);
-            EXPECT_THAT(summary.pipeline.devices, ElementsAre(device().info().id));
+            EXPECT_THAT(summary.pipeline.devices, ElementsAre(std::pair(device().info().id, 9U)));
             EXPECT_GT(summary.pipeline.compute_ms, 0);
             ASSERT_EQ(files.saved.size(), 9U);
             files.expect_results_of_single_runs();
@@ -86,32 +92,72 @@ TEST_P(BatchOnDevice, GivesEachFileThePixelsOfASingleRun) {
     }
 }
 
-TEST_P(BatchOnDevice, AllocatesNoMoreForMoreFiles) {
-    NumberedBatch files(200);
-    files.keep = false;
-    files.batch.configuration.device = GetParam();
-    const int before = device().counters().allocations;
-    EXPECT_EQ(files.run().done, 200U);
-    EXPECT_LT(device().counters().allocations - before, 20);
+TEST_P(BatchOnDevice, NewSizesCostNoSearchCompilationOrAllocation) {
+    const auto run = [](int count) {
+        NumberedBatch files(count, "resize width=24 height=24 | rgb2gray");
+        files.keep = false;
+        files.format_of = [](int number) { return Format{100, 80 + number % 50, 3}; };
+        files.batch.configuration.device = GetParam();
+        EXPECT_EQ(files.run().done, static_cast<std::size_t>(count));
+        return files.pinned;
+    };
+    run(1);
+    const int searches = device().counters().searches;
+    const int compilations = device().counters().compilations;
+    const int allocations = device().counters().allocations;
+    // Decoders write into pinned memory as soon as the first plan has shown that it is uploaded from.
+    EXPECT_GE(run(400), device().on_host() ? 0 : 397);
+    EXPECT_EQ(device().counters().searches, searches);
+    EXPECT_EQ(device().counters().compilations, compilations);
+    EXPECT_LT(device().counters().allocations - allocations, 30);
 }
 
-TEST(Batch, PlansOnceForEachFormatAndRunsWhatThePlannerChose) {
+class BatchOnGpu : public OnEachDevice {};
+ON_DEVICES(BatchOnGpu, "opencl", "cuda");
+
+TEST_P(BatchOnGpu, FilesInFlightShareTheMemoryLimit) {
+    NumberedBatch files(24, "gamma gamma=2 | gaussian size=5");
+    files.format_of = [](int number) { return Format{100, 20 + 10 * number, 3}; };
+    files.batch.configuration = {.device = GetParam(), .memory_limit = 100'000};
+    device().trim();
+    device().take_peak_bytes();
+    EXPECT_EQ(files.run().done, 24U);
+    EXPECT_LE(device().take_peak_bytes(), 100'000U);
+    files.expect_results_of_single_runs();
+}
+
+TEST_P(BatchOnGpu, SeveralDevicesShareTheFiles) {
+    NumberedBatch files(30);
+    files.batch.devices = {"cpu", GetParam(), device().info().id};
+    ExecutorTimes times = files.run().pipeline;
+    EXPECT_THAT(times.devices, ElementsAre(testing::Key("cpu"), testing::Key(device().info().id)));
+    EXPECT_EQ(times.devices["cpu"] + times.devices[device().info().id], 30U);
+    files.expect_results_of_single_runs();
+}
+
+TEST(Batch, SettlesAutoOnceForEachClassOfSizeAndRunsWhatWasChosen) {
     NumberedBatch files(8);
     files.tools.threads = 1;
-    files.format_of = [](int number) { return Format{number == 3 || number == 5 ? 20 : 40, 30, 3}; };
+    files.batch.configuration.device = auto_device;
     std::vector<std::pair<int, std::size_t>> asked;
-    files.tools.planner = [&](Engine& engine, BatchQuestion question, const Progress& progress) {
-        asked.emplace_back(question.sources.at("in").format().width, question.files_left);
-        question.configuration.device = "opencl";
-        BatchPlan planned = plan_as_configured(engine, question, progress);
-        planned.plan.warnings = {"placed elsewhere"};
-        return planned;
+    files.tools.settle = [&](Engine&, const Workload& workload, Configuration configuration, std::size_t items,
+                             const Progress&) {
+        asked.emplace_back(workload.sources.at("in").format().width, items);
+        if (items == 5) configuration.placement = {{"rgb2gray", "opencl"}, {"gaussian", "opencl"}};
+        return configuration;
     };
+    files.format_of = [](int number) { return Format{number == 3 || number == 5 ? 14 + number : 64 + number, 30, 3}; };
+    EXPECT_THAT(files.run().pipeline.devices, ElementsAre(std::pair("cpu", 6U), std::pair("opencl:0", 2U)));
+    EXPECT_THAT(asked, ElementsAre(std::pair(64, 8U), std::pair(17, 5U)));
+}
+
+TEST(Batch, TellsAWarningOnce) {
+    NumberedBatch files(9, "gaussian size=3 border=wrap");
+    files.batch.configuration = {.device = "opencl", .transfer = Transfer::streams};
     std::vector<std::string> notes;
     files.tools.on_note = [&](const std::string& note) { notes.push_back(note); };
-    EXPECT_THAT(files.run().pipeline.devices, ElementsAre("opencl:0"));
-    EXPECT_THAT(asked, ElementsAre(std::pair(40, 8U), std::pair(20, 5U)));
-    EXPECT_THAT(notes, ElementsAre("placed elsewhere"));
+    EXPECT_EQ(files.run().done, 9U);
+    EXPECT_THAT(notes, ElementsAre(HasSubstr("ends the overlap")));
 }
 
 TEST(Batch, TakesAsManySizesAsFiles) {
@@ -144,16 +190,19 @@ TEST(Batch, DecodesComputesAndEncodesAtTheSameTime) {
     files.on_save = [&](int number) {
         if (number == 1) wait([&] { first_computed = true, ++arrived; }, [&] { return arrived == 4; });
     };
-    files.tools.planner = [&](Engine& engine, const BatchQuestion& question, const Progress& progress) {
-        if (question.sources.at("in").format().width == 20) meet();
-        return plan_as_configured(engine, question, progress);
+    files.batch.configuration.device = auto_device;
+    files.tools.settle = [&](Engine&, const Workload& workload, const Configuration& configuration, std::size_t,
+                             const Progress&) {
+        if (workload.sources.at("in").format().width == 20) meet();
+        return configuration;
     };
     EXPECT_EQ(files.run().done, 5U);
 }
 
 TEST(Batch, HoldsFewImagesHoweverSlowlyTheyAreWritten) {
-    const std::size_t file_bytes = Format{40, 30, 3}.bytes() + Format{40, 30, 1}.bytes();
-    for (const auto& [threads, bytes, most] : {std::tuple(3, 100 * file_bytes, 5), std::tuple(3, 2 * file_bytes, 2),
+    // Inputs have half of the bytes.
+    const std::size_t file_bytes = 2 * Format{40, 30, 3}.bytes();
+    for (const auto& [threads, bytes, most] : {std::tuple(3, 100 * file_bytes, 3), std::tuple(3, 2 * file_bytes, 2),
                                                std::tuple(3, file_bytes / 2, 1), std::tuple(1, 100 * file_bytes, 1)}) {
         NumberedBatch files(30);
         files.tools.threads = threads;
@@ -207,7 +256,10 @@ TEST(Batch, StopsAtOnceForWhatWouldFailEveryFile) {
     EXPECT_THAT(failure_of([&] { absent.run(); }), HasSubstr("opencl:99"));
     NumberedBatch placed(5, "rgb2gray device=cuda:99");
     EXPECT_THAT(failure_of([&] { placed.run(); }), HasSubstr("node 'rgb2gray'"));
-    EXPECT_EQ(absent.most_under_way + placed.most_under_way, 0);
+    NumberedBatch shared(5);
+    shared.batch.devices = {"cpu", "opencl:99"};
+    EXPECT_THAT(failure_of([&] { shared.run(); }), HasSubstr("opencl:99"));
+    EXPECT_EQ(shared.most_under_way + absent.most_under_way + placed.most_under_way, 0);
 }
 
 TEST(Batch, AccountsForEveryFileWhenCancelled) {
@@ -220,7 +272,6 @@ TEST(Batch, AccountsForEveryFileWhenCancelled) {
         while (number > 5 && !stop.stop_requested()) std::this_thread::yield();
     };
     files.tools.threads = 8;
-    files.tools.image_bytes = 4 * Format{40, 30, 4}.bytes();
     const BatchSummary summary = files.run({stop.get_token()});
     EXPECT_EQ(summary.done, files.saved.size());
     EXPECT_TRUE(files.saved.contains(5));

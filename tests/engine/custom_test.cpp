@@ -104,7 +104,10 @@ TEST(CompilerErrors, FollowLineDirectivesThatTheDriverIgnores) {
 
 TEST(CompilerErrors, NameTheNodeAndItsLineUnderNvrtc) {
     Engine engine{test_engine().catalogue, DeviceList({nvrtc_backend()})};
-    if (!engine.devices.unavailable().empty()) GTEST_SKIP() << engine.devices.unavailable().front().reason;
+    for (const UnavailableBackend& backend : engine.devices.unavailable()) {
+        ASSERT_FALSE(is_required("nvrtc")) << backend.reason;
+        GTEST_SKIP() << backend.reason;
+    }
     expect_blame_on_the_second_of_two(engine, "cuda");
 }
 

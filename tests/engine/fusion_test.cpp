@@ -8,7 +8,14 @@
 namespace pixelbench {
 namespace {
 
-/// Mostly a chain of point and window nodes, with diamonds, a second input, and sometimes a second output.
+/// At any size, since images that meet at one size may not at another.
+bool is_sound(const Pipeline& pipeline, Formats sources) {
+    for (auto& [id, format] : sources) format = format.with_size(1009, 2003);
+    return analyse(pipeline, test_engine().catalogue, sources).errors.empty();
+}
+
+/// Mostly a chain of nodes that give the same floats on every device, with diamonds, a second input, and sometimes a
+/// second output.
 Pipeline random_pipeline(std::mt19937& random, const Formats& sources) {
     static const std::vector<std::string> points{"rgb2gray",        "threshold level=40%", "convert to=u8",
                                                  "convert to=u16",  "convert to=f32",      "color_matrix matrix=vivid",
@@ -21,6 +28,15 @@ Pipeline random_pipeline(std::mt19937& random, const Formats& sources) {
                                                   "median size=3",
                                                   "convolve kernel=sharpen offset=5%",
                                                   "convolve kernel=1,2;-1,3;0,1;2,-4 scale=0.25"};
+    static const std::vector<std::string> others{"flip",
+                                                 "flip direction=both",
+                                                 "pad left=3 top=5 right=1 fill=30%",
+                                                 "pad left=9 bottom=7 border=reflect",
+                                                 "resize scale=1.3",
+                                                 "resize scale=0.6 method=area",
+                                                 "resize scale=0.9 method=cubic",
+                                                 "equalize",
+                                                 "normalize"};
     static const std::vector<std::string> borders{"reflect101", "reflect",    "replicate",
                                                   "constant",   "reflect101", "wrap"};
     const auto pick = [&](const auto& from) { return from[random() % from.size()]; };
@@ -30,11 +46,12 @@ Pipeline random_pipeline(std::mt19937& random, const Formats& sources) {
     std::string last = "in";
     for (const std::size_t count = 4 + random() % 6; pipeline.nodes.size() < count;) {
         const std::string border = random() % 2 == 0 ? usual_border : pick(borders);
-        const std::string text = random() % 2 == 0 ? pick(points) : pick(windows) + " border=" + border;
+        std::string text = random() % 2 == 0 ? pick(points) : pick(windows) + " border=" + border;
+        if (random() % 4 == 0) text = pick(others);
         std::vector inputs{random() % 6 == 0 ? pick(pipeline.nodes).id : last};
         if (text.starts_with("axpy")) inputs.push_back(pick(pipeline.nodes).id);
         pipeline.nodes.push_back(node(pipeline.unused_id("n"), text, inputs));
-        if (analyse(pipeline, test_engine().catalogue, sources).errors.empty()) {
+        if (is_sound(pipeline, sources)) {
             last = pipeline.nodes.back().id;
         } else {
             pipeline.nodes.pop_back();
@@ -55,6 +72,7 @@ void for_random_pipelines(int count, const std::function<void(const Pipeline&, c
         for (const Format& size :
              {format.with_size(1 + below(6), 1 + below(6)), format.with_size(250 + below(20), 60 + below(80)),
               format.with_size(2040 + below(100), 1 + below(40))}) {
+            if (!analyse(pipeline, test_engine().catalogue, {{"in", size}, {"in2", size}}).errors.empty()) continue;
             SCOPED_TRACE("seed " + std::to_string(seed) + ", " + describe(size) + "\n" + pipeline_text(pipeline));
             check(pipeline, {{"in", noise_image(size, seed)}, {"in2", noise_image(size, seed + 1000)}});
         }
@@ -82,6 +100,16 @@ TEST_P(Fusion, JoinsChainsAndDiamonds) {
         ASSERT_EQ(plan.steps.size(), 1U);
         EXPECT_EQ(plan.steps[0].tasks.size(), 1U);
         EXPECT_EQ(plan.steps[0].nodes.size(), pipeline.nodes.size() - 2);
+    }
+}
+
+TEST_P(Fusion, JoinsGeometryAndWhatFollowsAReduction) {
+    for (const char* text :
+         {"crop x=64 y=64 width=700 height=400 | flip | invert",
+          "resize width=384 | pad top=84 bottom=84 | convert to=f32 | brightness_contrast contrast=2",
+          "rgb2gray | resize scale=0.5 | gaussian size=3", "normalize | invert"}) {
+        EXPECT_EQ(make_plan(test_engine(), chain(text), {{"in", {768, 512, 3}}}, {GetParam()}).steps.size(), 1U)
+            << text;
     }
 }
 

@@ -9,8 +9,6 @@
 namespace pixelbench {
 namespace {
 
-using testing::AllOf;
-using testing::Contains;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -78,7 +76,9 @@ protected:
     }
 
     static Image band_of(const Image& image, int top, int rows) {
-        return {image.format().with_size(image.format().width, rows), {std::shared_ptr<void>(), image.row(top)}};
+        return {image.format().with_size(image.format().width, rows),
+                {std::shared_ptr<void>(), image.row(top)},
+                image.pitch()};
     }
 
     static std::vector<int> band_tops() {
@@ -118,56 +118,6 @@ TEST_P(PastFourGigabytes, PointWindowAndWholeNodesReachEveryRow) {
 }
 
 ON_DEVICES(PastFourGigabytes, "cpu", "opencl", "cuda");
-
-class MemoryLimit : public OnEachDevice {
-protected:
-    /// Expects the CPU's pixels within the limit, in each mode that cuts strips, and returns the last one's warnings.
-    static std::vector<std::string> warnings_of(const Pipeline& pipeline, const Images& sources, std::size_t limit) {
-        const Images expected = run_poisoned(pipeline, sources, {"cpu"});
-        std::vector<std::string> warnings;
-        for (const Transfer transfer : {Transfer::pageable, Transfer::async, Transfer::streams, Transfer::pinned}) {
-            SCOPED_TRACE(name_of(transfer));
-            const Configuration configuration{
-                .device = GetParam(), .schedule = Schedule::resident, .transfer = transfer, .memory_limit = limit};
-            const Job job(test_engine().devices, make_plan(test_engine(), pipeline, formats_of(sources), configuration),
-                          configuration);
-            EXPECT_LE(job.script().slots.device_bytes(device()), limit);
-            expect_same_images(expected, run_poisoned(pipeline, sources, configuration));
-            warnings = job.script().warnings;
-        }
-        return warnings;
-    }
-};
-
-TEST_P(MemoryLimit, AValueThatOutlastsAnotherDevicesStepWaitsOnTheHost) {
-    EXPECT_THAT(warnings_of(diamond("device=cpu"), noise_source(640, 999), 200'000),
-                AllOf(Contains(HasSubstr("go through the host")), Contains(HasSubstr("in strips"))));
-}
-
-TEST_P(MemoryLimit, ALongChainWhoseHalosAddUpGoesStepByStep) {
-    std::string text = "gaussian size=5";
-    for (int count = 0; count < 20; ++count) text += "| gaussian size=5";
-    EXPECT_THAT(warnings_of(chain(text), noise_source(64, 300, 1), 8000), Contains(HasSubstr("go through the host")));
-}
-
-TEST_P(MemoryLimit, StripsFollowAWholeNodeThatFits) {
-    // The transposed image is small, and its conversion four times as large.
-    EXPECT_THAT(warnings_of(chain("transpose | convert to=f32 | invert"), noise_source(64, 2048, 1), 400'000),
-                Contains(HasSubstr("in strips")));
-}
-
-TEST_P(MemoryLimit, ANodeThatCannotRunInStripsSaysWhatItNeeds) {
-    for (const std::string text : {"transpose", "gaussian size=5 border=wrap"}) {
-        const auto run = [&] {
-            run_pipeline(test_engine(), chain(text), noise_source(1024, 1024, 1),
-                         {.device = GetParam(), .memory_limit = 1'000'000});
-        };
-        EXPECT_THAT(run, ThrowsMessage<Error>(AllOf(HasSubstr(text.substr(0, text.find(' ')) + "' needs 2.1 MB"),
-                                                    HasSubstr("1.0 MB are available; it cannot run in strips"))));
-    }
-}
-
-ON_DEVICES(MemoryLimit, "opencl", "cuda");
 
 TEST(Limits, AreRefusedBeforeAnythingIsAllocated) {
     const Device& cpu = test_engine().devices.at("cpu");

@@ -41,4 +41,16 @@ inline void expect_same_images(const Images& expected, const Images& actual) {
     for (const auto& [id, image] : expected) EXPECT_TRUE(same_pixels(image, actual.at(id))) << "output " << id;
 }
 
+/// Expects the CPU's pixels, and that the device's allocator never held more than the configuration's limit.
+inline void expect_within_limit(const Pipeline& pipeline, const Images& sources, const Configuration& configuration) {
+    Device& device = test_engine().devices.at(configuration.device);
+    device.trim();
+    device.take_peak_bytes();
+    const Images images = run_poisoned(pipeline, sources, configuration);
+    const std::size_t peak = device.take_peak_bytes();
+    EXPECT_GT(peak, 0U);
+    EXPECT_LE(peak, configuration.memory_limit);
+    expect_same_images(run_poisoned(pipeline, sources, {"cpu"}), images);
+}
+
 }  // namespace pixelbench

@@ -109,11 +109,7 @@ TEST_P(Transfers, AnImageBeyondTheMemoryLimitRunsInStrips) {
             for (const Schedule schedule : all_schedules) {
                 const Configuration configuration{
                     .device = GetParam(), .schedule = schedule, .transfer = transfer, .memory_limit = limit};
-                const Job job(test_engine().devices,
-                              make_plan(test_engine(), pipeline, formats_of(sources), configuration), configuration);
-                EXPECT_LE(job.script().slots.device_bytes(device()), limit);
-                expect_same_images(run_poisoned(pipeline, sources, {"cpu"}),
-                                   run_poisoned(pipeline, sources, configuration));
+                expect_within_limit(pipeline, sources, configuration);
             }
         }
     }
@@ -136,17 +132,20 @@ TEST_P(Transfers, VeryThinImagesWork) {
 TEST_P(Transfers, NewValuesSizesAndBordersCompileNothing) {
     run_pipeline(test_engine(), chain(edges_chain), noise_source(64, 64), {GetParam()});
     const int compilations = device().counters().compilations;
+    const int searches = device().counters().searches;
     run_pipeline(test_engine(),
                  chain("rgb2gray weights=bt709 | gaussian size=5 sigma=2 border=reflect | sobel | threshold level=9"),
                  noise_source(333, 21), {GetParam()});
     EXPECT_EQ(device().counters().compilations, compilations);
+    EXPECT_EQ(device().counters().searches, searches);
 }
 
 ON_DEVICES(Transfers, "opencl", "cuda");
 
 TEST(MixedApis, CudaAndOpenClHandImagesToEachOther) {
     DeviceList& devices = test_engine().devices;
-    if (!devices.unavailable().empty()) GTEST_SKIP() << devices.unavailable().front().reason;
+    for (const char* name : {"cuda", "opencl"}) require_device(name);
+    if (IsSkipped() || HasFailure()) return;
     const Images sources = noise_source(203, 157);
     for (const Transfer transfer : devices.at("opencl").info().transfers) {
         SCOPED_TRACE(name_of(transfer));

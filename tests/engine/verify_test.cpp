@@ -19,7 +19,7 @@ Operation faulty_copy(const std::string& name, bool exact, double level_toleranc
             .level_tolerance = level_tolerance,
             .lower = [convolve](const Arguments&, const std::vector<Format>& inputs) {
                 std::vector<Stage> stages = convolve.lower({convolve.parameters, {{"kernel", "1"}}}, inputs);
-                stages.at(0).source =
+                stages.at(0).body.source =
                     "WINDOW { for (int row = 0; row < ROWS; ++row) LOAD_LINE(out + 4 * row, row);"
                     "for (int i = 0; i < 4 * ROWS; ++i) out[i] += out[i] == 7.0f ? 2.0f : 0.0f; }";
                 return stages;

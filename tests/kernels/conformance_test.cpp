@@ -125,11 +125,8 @@ protected:
     }
 
     void check_device(const std::string& device) {
-        try {
-            RecordProperty("device", test_engine().devices.at(device).info().name);
-        } catch (const Error& error) {
-            GTEST_SKIP() << error.what();
-        }
+        require_device(device);
+        if (IsSkipped() || HasFailure()) return;
         for_each_sample(operation, reference, thorough(), [&](const Sample& sample) {
             const Image image = run_on(device, sample);
             expect_close(operation, reference, reference.define(sample.arguments(operation), sample.pictures), image);
@@ -196,7 +193,10 @@ TEST_P(Conformance, Cuda) {
 
 TEST_P(Conformance, CompilesUnderNvrtc) {
     Engine engine{test_engine().catalogue, DeviceList({nvrtc_backend()})};
-    if (!engine.devices.unavailable().empty()) GTEST_SKIP() << engine.devices.unavailable().front().reason;
+    for (const UnavailableBackend& backend : engine.devices.unavailable()) {
+        ASSERT_FALSE(is_required("nvrtc")) << backend.reason;
+        GTEST_SKIP() << backend.reason;
+    }
     for_each_sample(operation, reference, false, [&](const Sample& sample) {
         const Configuration configuration{.device = "cuda"};
         if (sample.first.width != 37) return;

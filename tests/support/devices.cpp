@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/image/difference.hpp"
+#include "core/text.hpp"
 #include "gpu/backends.hpp"
 #include "kernels/catalogue.hpp"
 
@@ -21,7 +22,7 @@ void poison_slot(const Slot& slot) {
         return;
     }
     const Memory pattern{slot.bytes, reinterpret_cast<std::byte*>(words.data())};
-    slot.device->queues()->upload(0, {&pattern, 0, &memory, 0, slot.bytes, true});
+    slot.device->take_queues()->upload(0, {&pattern, 0, &memory, 0, slot.bytes, true});
 }
 
 }  // namespace
@@ -31,12 +32,18 @@ Engine& test_engine() {
     return *engine;
 }
 
-void OnEachDevice::SetUp() {
+void require_device(const std::string& name) {
     try {
-        RecordProperty("device", device().info().name);
+        testing::Test::RecordProperty("device", test_engine().devices.at(name).info().name);
     } catch (const Error& error) {
+        if (is_required(name)) FAIL() << error.what();
         GTEST_SKIP() << error.what();
     }
+}
+
+bool is_required(const std::string& name) {
+    const char* list = std::getenv("PIXELBENCH_REQUIRE");
+    return list != nullptr && std::ranges::count(split(list, ","), name) > 0;
 }
 
 Images run_poisoned(const Pipeline& pipeline, const Images& sources, const Configuration& configuration) {
@@ -44,7 +51,7 @@ Images run_poisoned(const Pipeline& pipeline, const Images& sources, const Confi
             configuration);
     job.allocate();
     for (const Slot& slot : job.script().slots.all()) {
-        if (slot.source < 0) poison_slot(slot);
+        if (slot.source < 0 && !slot.contents) poison_slot(slot);
     }
     job.load(sources);
     job.run();

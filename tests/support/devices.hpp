@@ -12,10 +12,16 @@ namespace pixelbench {
 /// Every operation on every back end, shared by all tests of a program.
 Engine& test_engine();
 
+/// Whether PIXELBENCH_REQUIRE lists it, as in "cuda,opencl,nvrtc".
+bool is_required(const std::string& name);
+
+/// Skips the test if there is no such device, or fails it if the device is required.
+void require_device(const std::string& name);
+
 /// A test that runs once for the CPU, for OpenCL and for CUDA, and is skipped where there is no such device.
 class OnEachDevice : public testing::TestWithParam<std::string> {
 protected:
-    void SetUp() override;
+    void SetUp() override { require_device(GetParam()); }
     [[nodiscard]] static Device& device() { return test_engine().devices.at(GetParam()); }
 };
 

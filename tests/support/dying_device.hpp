@@ -4,11 +4,12 @@
 #include "core/device/device_list.hpp"
 #include "core/error.hpp"
 #include "gpu/gpu_device.hpp"
+#include "tests/support/idle_queues.hpp"
 
 namespace pixelbench {
 
 /// Computes nothing. Like a CUDA context after a fault, it fails at one call and at every call from then on.
-class DyingDevice : public gpu::GpuDevice, Queues {
+class DyingDevice : public gpu::GpuDevice, Blas {
 public:
     using GpuDevice::prepare;
 
@@ -16,7 +17,7 @@ public:
         info_ = {"cuda:0", "dying", "", true, 1U << 30U, 1U << 30U, {all_transfers.begin(), all_transfers.end()}};
     }
 
-    std::shared_ptr<Memory> allocate(MemoryKind kind, std::size_t bytes) override {
+    std::shared_ptr<Memory> create(MemoryKind kind, std::size_t bytes) override {
         call();
         const std::shared_ptr<Memory> memory = allocate_pageable(bytes);
         memory->kind = kind;
@@ -32,11 +33,10 @@ public:
     }
     Work prepare(const Launch&) override {
         call();
-        return [this](int) { enqueue(); };
+        return [this](Queue) { enqueue(); };
     }
     Work prepare(const Gemm&) override { return prepare(Launch()); }
-    Queues* queues() override { return this; }
-    std::vector<std::string> disturbances() override { return {}; }
+    Blas& blas() override { return *this; }
 
     int buffers = 0;
     bool busy = false;
@@ -51,23 +51,12 @@ private:
         busy = true;
     }
     void start() override { call(); }
-    void upload(int, const Copy& copy) override { copy.blocking ? call() : enqueue(); }
-    void download(int queue, const Copy& copy) override { upload(queue, copy); }
-    void share(const Memory&) override { call(); }
-    void reclaim(const Memory&, bool) override { call(); }
-    void start_clock() override { call(); }
-    int enqueue_timed(int queue, const Work& work) override {
-        work(queue);
-        return 0;
-    }
-    Interval interval(int) override {
+    std::unique_ptr<Queues> create_queues() override {
         call();
-        return {};
-    }
-    void wait_for(int, int) override { call(); }
-    void finish() override {
-        busy = false;
-        call();
+        return std::make_unique<IdleQueues>([this](IdleQueues::Call kind) {
+            if (kind == IdleQueues::Call::finishes) busy = false;
+            kind == IdleQueues::Call::enqueues ? enqueue() : call();
+        });
     }
 
     int calls_left_;

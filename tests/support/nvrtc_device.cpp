@@ -4,13 +4,14 @@
 #include "core/error.hpp"
 #include "gpu/cuda/nvrtc.hpp"
 #include "gpu/gpu_device.hpp"
+#include "tests/support/idle_queues.hpp"
 
 namespace pixelbench {
 
 #ifdef PIXELBENCH_CUDA
 namespace {
 
-class NvrtcDevice : public gpu::GpuDevice, Queues {
+class NvrtcDevice : public gpu::GpuDevice, Blas {
 public:
     using GpuDevice::prepare;
 
@@ -27,27 +28,15 @@ public:
 
     Work prepare(const Launch& launch) override {
         if (gpu::compile_cubin(launch, 90).bytes.empty()) throw Error("NVRTC gave no binary");
-        return [](int) { throw Error("this device only compiles"); };
+        return [](Queue) { throw Error("this device only compiles"); };
     }
     Work prepare(const Gemm&) override { return {}; }
-    std::shared_ptr<Memory> allocate(MemoryKind, std::size_t bytes) override { return allocate_pageable(bytes); }
-    Queues* queues() override { return this; }
-    std::vector<std::string> disturbances() override { return {}; }
+    Blas& blas() override { return *this; }
 
 private:
     void start() override {}
-    void upload(int, const Copy&) override {}
-    void download(int, const Copy&) override {}
-    void share(const Memory&) override {}
-    void reclaim(const Memory&, bool) override {}
-    void start_clock() override {}
-    int enqueue_timed(int queue, const Work& work) override {
-        work(queue);
-        return 0;
-    }
-    Interval interval(int) override { return {}; }
-    void wait_for(int, int) override {}
-    void finish() override {}
+    std::shared_ptr<Memory> create(MemoryKind, std::size_t bytes) override { return allocate_pageable(bytes); }
+    std::unique_ptr<Queues> create_queues() override { return std::make_unique<IdleQueues>(); }
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <QPushButton>
 #include <QTest>
 
+#include "app/pictures/image_files.hpp"
 #include "tests/window/driver.hpp"
 
 namespace pixelbench::app {
@@ -38,6 +39,13 @@ protected:
             if (candidate->text().remove('&').startsWith(text)) return candidate;
         }
         throw std::runtime_error("no such button: " + text.toStdString());
+    }
+
+    QCheckBox* box(const QString& text) {
+        for (QCheckBox* candidate : dialog->findChildren<QCheckBox*>()) {
+            if (candidate->text().remove('&').startsWith(text)) return candidate;
+        }
+        throw std::runtime_error("no such box: " + text.toStdString());
     }
 
     void push(const QString& text) { QTest::mouseClick(button(text), Qt::LeftButton); }
@@ -85,8 +93,23 @@ TEST_F(BatchWindow, RunsThePipelineOnFilesAndFoldersAndListsFailures) {
     write_picture("in/<b>bad.png", 4, 4);
     EXPECT_THAT(run(), AllOf(Says("1 file done in"), Says("2 skipped")));
     EXPECT_FALSE(messages->isVisible());
-    QTest::mouseClick(dialog->findChild<QCheckBox*>(), Qt::LeftButton, {}, {8, 8});
+    QTest::mouseClick(box("Skip"), Qt::LeftButton, {}, {8, 8});
     EXPECT_THAT(run(), Says("3 files done in"));
+}
+
+TEST_F(BatchWindow, SharesTheFilesAmongTheTickedDevicesAndKeepsTheOutputsQuality) {
+    for (const char* name : {"in/a.png", "in/b.png", "in/c.png"}) write_picture(name, 8, 8, Qt::red);
+    start({write("gray.json",
+                 R"({"nodes": [{"id": "in", "op": "input"}, {"id": "gray", "op": "rgb2gray", "inputs": ["in"]},
+        {"id": "out", "op": "output", "inputs": ["gray"], "params": {"quality": 1}}]})")});
+    open_dialog("out");
+    add("Add a folder", "in");
+    find<QComboBox>("Output format")->setCurrentText(".jpg");
+    for (const char* device : {"cpu", "opencl:0"}) QTest::mouseClick(box(device), Qt::LeftButton, {}, {8, 8});
+    EXPECT_THAT(run(), Says("3 files done in"));
+    EXPECT_THAT(visible_text(), Says("compute on cpu, opencl:0"));
+    // At quality 1 a flat block's level is a multiple of 32.
+    EXPECT_EQ(load_image(folder.filePath("out/a.jpg").toStdString()).image.at(0, 0, 0), 64);
 }
 
 TEST_F(BatchWindow, StartsFromTheFilmstripAndOverwritesNoInput) {

@@ -151,7 +151,7 @@ NodeCard CanvasScene::card_of(const Node& node) const {
                   .stale = overlay_.stale};
     if (const Operation* operation = workbench_.catalogue().find(node.op)) {
         card.help = to_qt(node.op + ": " + operation->help);
-        for (const std::string& port : operation->ports) card.ports << to_qt(port);
+        for (const PortType& port : operation->ports) card.ports << to_qt(port.name);
     }
     // A wire to a port that the operation lacks must still be there to be removed.
     while (card.ports.size() < std::ssize(node.inputs)) card.ports << "?";

@@ -87,7 +87,7 @@ void NodeItem::paint_header(QPainter& painter) const {
         painter.setFont(sized_font(10));
         const double width = std::min(QFontMetricsF(painter.font()).horizontalAdvance(card_.device) + 9, 64.0);
         const QRectF badge(header.right() - width, header.center().y() - 8, width, 16);
-        const QColor color = card_.device == "cpu" ? theme().faint : theme().accent;
+        const QColor color = card_.device == host_device ? theme().faint : theme().accent;
         fill_rounded(painter, badge, 5, card_.pinned ? color : with_alpha(color, 48));
         painter.setPen(card_.pinned ? theme().raised : theme().text);
         draw_line_of_text(painter, badge, card_.device, Qt::AlignHCenter);

@@ -32,7 +32,7 @@ void add_crossings(Overlay& overlay, const Analysis& analysis, const Run& run, b
     // For each node, the step whose result it holds; a bypassed node holds its feeder's, and an input none.
     std::vector<const StepResult*> holders;
     std::set<std::pair<const StepResult*, Phase>> told;
-    const auto off_host = [](const StepResult* step) { return step && step->device != "cpu"; };
+    const auto off_host = [](const StepResult* step) { return step && step->device != host_device; };
     for (const SoundNode& sound : analysis.nodes) {
         const auto own = step_of.find(sound.node->id);
         const StepResult* to = own == step_of.end() ? nullptr : own->second;

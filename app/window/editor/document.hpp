@@ -64,7 +64,7 @@ signals:
 private:
     struct State {
         Pipeline pipeline;
-        std::string device = "cpu";
+        std::string device = host_device;
         Schedule schedule = Schedule::fused;
         Transfer transfer = Transfer::pinned;
 

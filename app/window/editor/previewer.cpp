@@ -254,7 +254,7 @@ void Previewer::update(const PreviewRequest& request, const Progress& progress,
     pass.complete_thumbnails();
     pass.describe_nodes();
     // `auto` may have to measure first, and the thumbnails should not wait for that.
-    if (request.device == "auto") publish(preview);
+    if (request.device == auto_device) publish(preview);
     pass.plan_steps();
     preview.complete = true;
     publish(std::move(preview));

@@ -27,7 +27,7 @@ struct ViewReference {
 
 struct PreviewRequest {
     Pipeline pipeline;
-    std::string device = "cpu";
+    std::string device = host_device;
     std::string viewed;
     ViewReference reference;
     /// Nodes that must not run, and why.

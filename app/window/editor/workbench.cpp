@@ -130,7 +130,9 @@ void Workbench::save_viewed_image(const QString& path) {
         Preview viewed;
         previewer_.update(request, progress, [&](Preview preview) { viewed = std::move(preview); });
         if (viewed.image.empty()) throw NodeError(request.viewed, "it has no image to save");
-        return [this, path, notes = save_image(path.toStdString(), viewed.image, viewed.metadata)] {
+        const Node& node = *request.pipeline.find(request.viewed);
+        const SaveOptions options = node.op == output_operation ? save_options_of(node, catalogue()) : SaveOptions();
+        return [this, path, notes = save_image(path.toStdString(), viewed.image, viewed.metadata, options)] {
             tell(Severity::note, "Saved " + path);
             for (const std::string& note : notes) tell(Severity::warning, to_qt(note));
         };
@@ -173,7 +175,7 @@ void Workbench::show_configured_run(const Advice& chosen) {
     if (!result_ || stale_ || (!chosen.schedule && !chosen.transfer)) return;
     const Configuration now = document_.configuration();
     const auto found = std::ranges::find_if(result_->runs, [&](const Run& run) {
-        const bool any_mode = now.device == "auto" || !transfers(run);
+        const bool any_mode = now.device == auto_device || !transfers(run);
         return run.device == now.device && run.schedule == now.schedule && (any_mode || run.transfer == now.transfer);
     });
     show_run(found == result_->runs.end() ? -1 : static_cast<int>(found - result_->runs.begin()));
@@ -321,7 +323,7 @@ void Workbench::set_result(Result result, const Pipeline& measured) {
     result_ = std::make_shared<const Result>(std::move(result));
     measured_ = without_layout(measured);
     stale_ = !result_->runs.empty() && without_layout(document_.pipeline()) != measured_;
-    shown_run_ = document_.device() == "cpu" ? -1 : most_telling_run(*result_, document_.device());
+    shown_run_ = document_.device() == host_device ? -1 : most_telling_run(*result_, document_.device());
     if (shown_run_ < 0) shown_run_ = most_telling_run(*result_, "");
     emit result_changed();
     emit figures_changed();

@@ -88,7 +88,8 @@ void NodeForm::build(const Node* node) {
             form->addRow("", choose);
         }
         if (operation->lower) add_placement(*form);
-        for (int port = 0; port < std::ssize(operation->ports); ++port) add_port(*form, operation->ports[port], port);
+        for (int port = 0; port < std::ssize(operation->ports); ++port)
+            add_port(*form, operation->ports[port].name, port);
     }
     setWidget(page);
 }

@@ -28,7 +28,7 @@ QToolButton* apply_button(Workbench& workbench, const Advice& advice) {
     button->setToolTip(plain_tooltip(to_qt(describe(advice))));
     const auto follow = [button, &workbench, advice] {
         const bool in_use = workbench.document().is_configured(advice);
-        const bool is_here = advice.device.value_or("auto") == "auto" ||
+        const bool is_here = advice.device.value_or(auto_device) == auto_device ||
                              std::ranges::count(workbench.machine().devices, *advice.device, &DeviceInfo::id) > 0;
         button->setText(in_use ? "In use" : "Apply");
         button->setEnabled(!in_use && is_here);

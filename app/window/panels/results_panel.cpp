@@ -28,7 +28,7 @@ QString headline_of(const Result& result) {
     for (const InputInfo& input : result.inputs) parts << to_qt(describe(input.format));
     const bool any_gpu = std::ranges::any_of(result.machine.devices, &DeviceInfo::is_gpu);
     for (const DeviceInfo& device : result.machine.devices) {
-        if (any_gpu ? device.is_gpu : device.id == "cpu") parts << to_qt(device.name);
+        if (any_gpu ? device.is_gpu : device.id == host_device) parts << to_qt(device.name);
     }
     parts.removeDuplicates();
     return parts.join("  ·  ");

@@ -190,7 +190,7 @@ Choices device_choices(const Machine& machine, const std::string& current) {
     for (const DeviceInfo& device : machine.devices) {
         choices.emplaceBack(to_qt(device.id + " · " + device.name), to_qt(device.id));
     }
-    if (choices.isEmpty()) choices.emplaceBack("cpu", "cpu");
+    if (choices.isEmpty()) choices.emplaceBack(host_device, "cpu");
     choices.emplaceBack("auto", "auto");
     const auto is_current = [&](const auto& choice) { return choice.second == to_qt(current); };
     if (!current.empty() && std::ranges::none_of(choices, is_current))

@@ -3,19 +3,17 @@
 #include <cblas.h>
 #include <fmt/core.h>
 #include <hwy/targets.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 #include <stdexcept>
 
+#include "core/device/cpu/band_program.hpp"
 #include "core/device/cpu/parallel.hpp"
 #include "core/device/cpu/peak.hpp"
 #include "core/device/cpu/row_runner.hpp"
-#include "core/device/device_list.hpp"
-#include "core/image/image.hpp"
 #include "core/platform/load_watch.hpp"
+#include "core/platform/system.hpp"
 
 namespace pixelbench {
 namespace {
@@ -29,50 +27,12 @@ void for_pieces(std::size_t bytes, const std::function<void(std::size_t, std::si
                     [&](int begin, int end) { body(begin * piece, std::min(end * piece, bytes) - begin * piece); });
 }
 
-std::string processor_name() {
-    std::ifstream description("/proc/cpuinfo");
-    for (std::string line; std::getline(description, line);) {
-        if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
-    }
-    return "CPU";
-}
-
-std::size_t cache_bytes(int level) {
-    return std::max(sysconf(level), 0L);
-}
-
-class CpuDevice : public Device {
+class OpenBlas : public Blas {
 public:
-    CpuDevice() {
-        const std::size_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-        info_ = {"cpu", processor_name(), openblas_get_config(), false, memory, memory};
-        info_.properties = {
-            {"Threads", std::to_string(cpu_threads())},
-            {"Vector instructions", hwy::TargetName(hwy::SupportedAndGeneratedTargets().front())},
-            {"Second-level cache", fmt::format("{} KiB", cache_bytes(_SC_LEVEL2_CACHE_SIZE) >> 10U)},
-            {"Third-level cache", fmt::format("{} MiB", cache_bytes(_SC_LEVEL3_CACHE_SIZE) >> 20U)},
-        };
-    }
-
-    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-
-    std::shared_ptr<Memory> allocate(MemoryKind, std::size_t bytes) override {
-        ++counters_.allocations;
-        return allocate_pageable(bytes);
-    }
-
-    [[nodiscard]] std::optional<double> estimate(const Pass& pass) const override { return estimate_cycles(pass); }
-
-    Work prepare(const Pass& pass, const std::vector<View>& inputs, const View& output, RowRange rows) override {
-        return
-            [program = make_row_program(pass), inputs, output, rows](int) { run_rows(program, inputs, output, rows); };
-    }
-
-    Work prepare(const Launch&) override { throw std::logic_error("the CPU device launches no kernels"); }
-    [[nodiscard]] int max_threads() const override { return 1; }
-
     Work prepare(const Gemm& gemm) override {
-        return [gemm](int) {
+        return [this, gemm](Queue) {
+            // Each product takes all threads, and OpenBLAS has buffers for few callers.
+            const std::scoped_lock lock(mutex_);
             for (int i = 0; i < gemm.batch; ++i) {
                 cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, gemm.m, gemm.n, gemm.k, 1, gemm.a.host(i),
                             static_cast<int>(gemm.a.row_stride), gemm.b.host(i), static_cast<int>(gemm.b.row_stride), 0,
@@ -81,16 +41,20 @@ public:
         };
     }
 
-    Queues* queues() override { return nullptr; }
+private:
+    std::mutex mutex_;
+};
 
+class CpuProbes : public Probes {
+public:
     Work prepare_copy(const Buffer& from, const Buffer& to, std::size_t bytes) override {
-        return [&from, &to, bytes](int) { copy_in_parallel(to.memory->host, from.memory->host, bytes); };
+        return [&from, &to, bytes](Queue) { copy_in_parallel(to.memory->host, from.memory->host, bytes); };
     }
 
     Work prepare_arithmetic(double& flops) override {
         const int tasks = 16 * cpu_threads();
         flops = tasks * multiply_add_burst();
-        return [tasks](int) {
+        return [tasks](Queue) {
             parallel_ranges(tasks, 1, [](int begin, int end) {
                 for (int task = begin; task < end; ++task) multiply_add_burst();
             });
@@ -98,7 +62,7 @@ public:
     }
 
     void flush_caches() override {
-        const std::size_t bytes = std::clamp<std::size_t>(2 * cache_bytes(_SC_LEVEL3_CACHE_SIZE), 16 << 20, 640 << 20);
+        const std::size_t bytes = std::clamp<std::size_t>(2 * cache_bytes(3), 16 << 20, 640 << 20);
         if (!sweep_) sweep_ = allocate_pageable(bytes);
         // Reading leaves the cache clean, so the next run does not pay for writing it back.
         for_pieces(bytes, [this](std::size_t offset, std::size_t count) {
@@ -110,13 +74,52 @@ public:
     std::vector<std::string> disturbances() override { return load_.warnings(); }
 
 private:
+    std::shared_ptr<Memory> sweep_;
+    LoadWatch load_;
+};
+
+class CpuDevice : public Device {
+public:
+    CpuDevice() {
+        const std::size_t memory = memory_bytes();
+        info_ = {host_device, processor_name(), openblas_get_config(), false, memory, memory};
+        info_.properties = {
+            {"Threads", std::to_string(cpu_threads())},
+            {"Vector instructions", hwy::TargetName(hwy::SupportedAndGeneratedTargets().front())},
+            {"Second-level cache", fmt::format("{} KiB", cache_bytes(2) >> 10U)},
+            {"Third-level cache", fmt::format("{} MiB", cache_bytes(3) >> 20U)},
+        };
+    }
+
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+
+    [[nodiscard]] Capabilities capabilities() const override { return {}; }
+
+    [[nodiscard]] std::optional<double> estimate(const Pass& pass) const override { return estimate_cycles(pass); }
+
+    Work prepare(const Pass& pass, const PassViews& views, Range rows) override {
+        if (pass.has(Shape::remap))
+            return [program = BandProgram(pass), views, rows](Queue) { program.run(views.inputs, views.output, rows); };
+        return [program = make_row_program(pass), views, rows](Queue) {
+            run_rows(program, views.inputs, views.output, rows);
+        };
+    }
+
+    Work prepare(const Launch&) override { throw std::logic_error("the CPU device launches no kernels"); }
+
+    Blas& blas() override { return blas_; }
+    Probes& probes() override { return probes_; }
+
+private:
     void start() override {
         parallel_ranges(2 * cpu_threads(), 1, [](int, int) {});
     }
 
+    std::shared_ptr<Memory> create(MemoryKind, std::size_t bytes) override { return allocate_pageable(bytes); }
+
     DeviceInfo info_;
-    std::shared_ptr<Memory> sweep_;
-    LoadWatch load_;
+    OpenBlas blas_;
+    CpuProbes probes_;
 };
 
 }  // namespace

@@ -8,12 +8,28 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/device/device_list.hpp"
-
 namespace pixelbench {
 
+namespace {
+
+thread_local bool alone = false;
+
+}  // namespace
+
+OneThread::OneThread(bool wanted) : before_(alone) {
+    alone = wanted;
+}
+
+OneThread::~OneThread() {
+    alone = before_;
+}
+
+int usable_threads() {
+    return alone ? 1 : cpu_threads();
+}
+
 void parallel_ranges(int count, int grain, const std::function<void(int, int)>& body) {
-    if (count <= grain) {
+    if (count <= grain || alone) {
         body(0, count);
         return;
     }

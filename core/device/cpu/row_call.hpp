@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <span>
 
 #include "core/graph/stage.hpp"
 
@@ -23,6 +25,11 @@ struct RowCall {
     std::byte* const* outputs = nullptr;
     /// For running sums: the same piece of the output row above, which may lie at `output`; null in a tile's first row.
     const std::byte* above = nullptr;
+    /// The stage's own, or with what it takes from other stages.
+    std::span<const float> values;
+    const float* table = nullptr;
+    /// Of each input image.
+    std::array<int, 3> input_channels{};
 
     [[nodiscard]] const float* plane(int row, int channel) const {
         return reinterpret_cast<const float*>(rows[row]) + plane_stride * channel;

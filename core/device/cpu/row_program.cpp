@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 
+#include "core/device/cpu/band_program.hpp"
 #include "core/device/cpu/layout.hpp"
 
 namespace pixelbench {
@@ -27,13 +28,13 @@ public:
         renamed.reserve(original.value_count());
         for (int value = 0; value < original.input_count(); ++value) renamed.push_back(value);
         for (const Stage& stage : original.stages) {
+            const std::span<const int> images = original.images_of(stage);
             std::vector<int> inputs;
-            inputs.reserve(stage.inputs.size());
-            for (const int input : stage.inputs) inputs.push_back(renamed[input]);
-            // Packing planes only for a point stage's hot case would cost more than that saves.
-            const bool stays_on_planes = stage.shape == Shape::point && layouts[inputs.front()] == RowLayout::planes;
-            if (stage.cpu_parts.empty() || (stage.row && !stays_on_planes)) {
-                inputs = {add(stage, inputs)};
+            inputs.reserve(images.size());
+            for (const int input : images) inputs.push_back(renamed[input]);
+            if (stage.row || stage.body.row != nullptr) {
+                inputs = {add(with_row(stage, inputs), inputs)};
+                side_inputs[inputs.front()].assign(stage.inputs.begin() + std::ssize(images), stage.inputs.end());
             } else {
                 for (const Stage& part : stage.cpu_parts) inputs = {add(part, inputs)};
             }
@@ -44,8 +45,25 @@ public:
 
     Pass pass;
     std::vector<RowLayout> layouts;
+    std::map<int, std::vector<int>> side_inputs;
 
 private:
+    /// With the row function and the layout that suit where its inputs lie.
+    [[nodiscard]] Stage with_row(Stage stage, const std::vector<int>& inputs) const {
+        // Packing planes only for a point stage's hot case would cost more than that saves.
+        const bool stays_on_planes = stage.shape == Shape::point && layouts[inputs.front()] == RowLayout::planes;
+        if (stage.body.row == nullptr || (stage.row && !stays_on_planes)) return stage;
+        const Format& input = pass.format(inputs.front());
+        bool packs = std::ranges::all_of(inputs, [&](int other) { return pass.format(other) == stage.output; });
+        if (stage.body.form == Body::Form::point) {
+            packs = inputs.size() == 1 && input.channels == 3 && input.type == PixelType::u8 &&
+                    stage.output.type == input.type && !stage.output.has_alpha();
+        }
+        stage.row = stage.body.row;
+        stage.layout = packs && !stays_on_planes && stage.shape == Shape::point ? RowLayout::packed : RowLayout::planes;
+        return stage;
+    }
+
     int add(Stage stage, std::vector<int> inputs) {
         for (int& input : inputs) input = in_layout(input, stage.layout, stage.shape == Shape::window);
         stage.inputs = std::move(inputs);
@@ -93,6 +111,8 @@ void lay_out_rings(RowProgram& program, int tile_width) {
 RowProgram make_row_program(const Pass& pass) {
     Rewriter rewriter(pass);
     RowProgram program{.pass = std::move(rewriter.pass)};
+    program.side_inputs.resize(program.pass.value_count());
+    for (const auto& [value, inputs] : rewriter.side_inputs) program.side_inputs[value] = inputs;
     program.halo = halos(program.pass);
     program.rim = rims(program.pass);
     program.periodic = is_periodic(program.pass);
@@ -132,15 +152,20 @@ RowProgram make_row_program(const Pass& pass) {
 double estimate_cycles(const Pass& pass) {
     constexpr double cycles_per_byte = 2.5;
     constexpr double tile_width = 512;
-    constexpr double tile_height = 256;
     const std::vector<Halo> halo = halos(pass);
-    double cycles = cycles_per_byte * pass.pixel_bytes();
+    const double tile_height = pass.has(Shape::remap) ? band_rows(pass) : 256;
+    double cycles = 0;
     for (int value = 0; value < pass.value_count(); ++value) {
-        const double own =
-            2 * pass.format(value).channels + (value < pass.input_count() ? 0 : pass.stage(value).arithmetic / 2);
-        cycles += own * (1 + 2 * round_up(halo[value].x, 16) / tile_width) * (1 + 2 * halo[value].y / tile_height);
+        const Format& format = pass.format(value);
+        if (!format.is_image()) continue;
+        const double own = 2 * format.channels + (value < pass.input_count() ? 0 : pass.stage(value).arithmetic / 2);
+        double each = own * (1 + 2 * round_up(halo[value].x, 16) / tile_width) * (1 + 2 * halo[value].y / tile_height);
+        const bool is_output = value + 1 == pass.value_count();
+        if (value < pass.input_count() || is_output) each += cycles_per_byte * format.pixel_bytes();
+        if (is_output) each += 2 * format.channels;
+        cycles += each * static_cast<double>(format.pixels());
     }
-    return cycles + 2 * pass.output().channels;
+    return cycles;
 }
 
 }  // namespace pixelbench

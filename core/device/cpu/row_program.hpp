@@ -24,6 +24,8 @@ struct Ring {
 struct RowProgram {
     /// With stages split into their CPU parts, and stages added that change the layout.
     Pass pass;
+    /// By value: the numbers and the table that its stage reads, which are not among its inputs here.
+    std::vector<std::vector<int>> side_inputs;
     std::vector<Halo> halo;
     /// How many rows each value runs ahead of the output.
     std::vector<int> lead;
@@ -41,7 +43,7 @@ struct RowProgram {
 
 RowProgram make_row_program(const Pass& pass);
 
-/// Roughly, cycles of one core for 16 pixels.
+/// Roughly, sixteenths of a cycle of one core.
 double estimate_cycles(const Pass& pass);
 
 }  // namespace pixelbench

@@ -5,8 +5,7 @@
 
 #include "core/device/cpu/parallel.hpp"
 #include "core/device/cpu/row_call.hpp"
-#include "core/device/device_list.hpp"
-#include "core/image/image.hpp"
+#include "core/platform/system.hpp"
 
 namespace pixelbench {
 namespace {
@@ -37,15 +36,17 @@ public:
         for (int index = 0; index < pass_.value_count(); ++index) {
             Value& value = values_[index];
             value.ring = program.rings[index];
-            if (value.ring.rows == 0) {
+            if (value.ring.rows == 0 && pass_.format(index).is_image()) {
                 const View& view = index < pass_.input_count() ? inputs[index] : output;
-                value.image = view.row(0);
-                value.pitch = view.format.pitch();
+                value.held = view.held.rows;
+                value.image = view.row(value.held.begin);
+                value.pitch = view.pitch;
                 in_place_.push_back(index);
             }
             if (index < pass_.input_count()) continue;
             const Stage& stage = pass_.stage(index);
             value.call = {&stage, pass_.format(stage.inputs.front()), nullptr, nullptr, 0, program.plane_stride};
+            gather_numbers(index);
             most_rows = std::max(
                 most_rows, stage.inputs.size() + 2 * static_cast<std::size_t>(stage.radius_y) + stage.rows_at_once);
         }
@@ -53,7 +54,7 @@ public:
         outputs_.resize(most_rows);
     }
 
-    void run(int left, RowRange rows) {
+    void run(int left, Range rows) {
         left_ = left;
         place_values(rows);
         for (int y = rows.begin - 2 * std::ranges::max(program_.lead); y < rows.end; ++y) {
@@ -64,7 +65,7 @@ public:
                 if (index >= pass_.input_count()) {
                     prefetch(y, index - pass_.input_count());
                     compute(index, row);
-                } else if (program_.periodic) {
+                } else if (value.ring.rows > 0) {
                     advance(value);
                     read_periodic(index, row);
                 }
@@ -75,19 +76,38 @@ public:
 private:
     struct Value {
         Ring ring;
-        /// Row 0 of a value that is used in place.
+        /// Of a value that is used in place.
+        Range held;
         std::byte* image = nullptr;
         std::size_t pitch = 0;
         /// What this tile needs of it.
-        RowRange rows;
+        Range rows;
         int begin = 0;
         int end = 0;
         int newest_row = 0;
         int newest_slot = 0;
         RowCall call;
+        std::vector<float> numbers;
     };
 
-    void place_values(RowRange rows) {
+    void gather_numbers(int index) {
+        Value& value = values_[index];
+        const Stage& stage = pass_.stage(index);
+        value.numbers = stage.values;
+        value.call.table = stage.table.data();
+        for (const int input : program_.side_inputs[index]) {
+            const Format& format = inputs_[input].format;
+            const float* first = inputs_[input].row<float>(0);
+            if (format.kind == ValueKind::number)
+                value.numbers.insert(value.numbers.end(), first, first + format.width);
+            if (format.kind != ValueKind::number) value.call.table = first;
+        }
+        value.call.values = value.numbers;
+        for (std::size_t port = 0; port < stage.inputs.size(); ++port)
+            value.call.input_channels.at(port) = pass_.format(stage.inputs[port]).channels;
+    }
+
+    void place_values(Range rows) {
         const int padded_width = round_up(size_.width, 16);
         const int right = std::min(left_ + program_.tile_width, padded_width);
         for (int index = 0; index < pass_.value_count(); ++index) {
@@ -112,7 +132,7 @@ private:
 
     [[nodiscard]] std::byte* address(const Value& value, int x, int y) const {
         const Ring& ring = value.ring;
-        if (ring.rows == 0) return value.image + value.pitch * y + std::ptrdiff_t{x} * ring.step;
+        if (ring.rows == 0) return value.image + value.pitch * (y - value.held.begin) + std::ptrdiff_t{x} * ring.step;
         int slot = value.newest_slot - (value.newest_row - y);
         if (slot < 0) slot += ring.rows;
         return workspace_ + ring.offset + ring.row_bytes * slot +
@@ -141,7 +161,7 @@ private:
         for (const int index : in_place_) {
             const Value& value = values_[index];
             const int row = y + program_.lead[index] + rows_ahead;
-            if (row < 0 || row >= size_.height) continue;
+            if (row < value.held.begin || row >= value.held.end) continue;
             const std::byte* first = address(value, value.begin, row);
             const int lines = divide_up((value.end - value.begin) * value.ring.step, 64);
             for (int line = lines * share / shares; line < lines * (share + 1) / shares; ++line) {
@@ -229,12 +249,12 @@ private:
 
 }  // namespace
 
-void run_rows(const RowProgram& program, const std::vector<View>& inputs, const View& output, RowRange rows) {
+void run_rows(const RowProgram& program, const std::vector<View>& inputs, const View& output, Range rows) {
     const int across = divide_up(output.format.width, program.tile_width);
     const int lead = std::ranges::max(program.halo, {}, &Halo::y).y;
     // Bands are tall enough to make their halos cheap and to be worth a thread, if that leaves work for every thread.
     const int worthwhile = std::max(divide_up(1 << 15, program.tile_width), 2 * lead);
-    const int fair_share = divide_up(rows.count(), divide_up(6 * cpu_threads(), across));
+    const int fair_share = divide_up(rows.count(), divide_up(6 * usable_threads(), across));
     const int band = std::max(worthwhile, std::min(64 * lead, fair_share));
     const int bands = divide_up(rows.count(), band);
     const int height = divide_up(rows.count(), bands);

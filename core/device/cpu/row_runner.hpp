@@ -8,6 +8,6 @@
 namespace pixelbench {
 
 /// Computes `rows` of the output on all allowed threads.
-void run_rows(const RowProgram& program, const std::vector<View>& inputs, const View& output, RowRange rows);
+void run_rows(const RowProgram& program, const std::vector<View>& inputs, const View& output, Range rows);
 
 }  // namespace pixelbench

@@ -59,11 +59,13 @@ public:
         saturates_ = finish == Finish::saturate || finish == Finish::round_and_saturate;
     }
 
-    HWY_INLINE void store(Floats value, float* to) const {
+    [[nodiscard]] HWY_INLINE Floats level(Floats value) const {
         if (saturates_) value = hn::Min(hn::IfThenElseZero(value > hn::Zero(floats), value), top_);
         if (rounds_) value = hn::Floor(value + splat(0.5F));
-        hn::StoreU(value, floats, to);
+        return value;
     }
+
+    HWY_INLINE void store(Floats value, float* to) const { hn::StoreU(level(value), floats, to); }
 
 private:
     Floats top_;

@@ -4,36 +4,7 @@
 #include "kernels/color/color_matrix/color_matrix.cl.hpp"
 #include "kernels/sdk/parameters.hpp"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/color/color_matrix/color_matrix.cpp"
-#include <hwy/foreach_target.h>
-
-#include "kernels/sdk/samples-inl.hpp"
-
-HWY_BEFORE_NAMESPACE();
-namespace pixelbench::kernels::HWY_NAMESPACE {
-
-void color_matrix_row(const RowCall& call) {
-    const int step = call.input.color_channels() == 3 ? 1 : 0;
-    for (int channel = 0; channel < 3; ++channel) {
-        const float* row = &call.stage->values[4 * static_cast<std::size_t>(channel)];
-        const std::array weights{splat(row[0]), splat(row[1]), splat(row[2]), splat(row[3])};
-        fill_plane(call, channel,
-                   [weights, r = call.plane(0, 0), g = call.plane(0, step), b = call.plane(0, 2 * step)](int x) {
-                       return fused(load(b + x), weights[2],
-                                    fused(load(g + x), weights[1], fused(load(r + x), weights[0], weights[3])));
-                   });
-    }
-    pass_alpha(call);
-}
-
-}  // namespace pixelbench::kernels::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace pixelbench::kernels {
-
-HWY_EXPORT(color_matrix_row);
 
 Operation color_matrix_operation() {
     const Matrix sepia = parse_matrix("0.393,0.769,0.189;0.349,0.686,0.168;0.272,0.534,0.131");
@@ -61,10 +32,8 @@ Operation color_matrix_operation() {
                 return {{.output = inputs[0].with_channels(inputs[0].has_alpha() ? 4 : 3),
                          .arithmetic = 18,
                          .values = values,
-                         .source = color_color_matrix_source,
-                         .row = ROW_FUNCTION(color_matrix_row)}};
+                         .body = color_color_matrix_body}};
             }};
 }
 
 }  // namespace pixelbench::kernels
-#endif

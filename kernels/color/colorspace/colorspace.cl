@@ -1,13 +1,5 @@
-// Each conversion changes three samples in place. colorspace.cpp compiles the same functions for the CPU, with a vector
-// of floats as REAL. values: white, its inverse, and a matrix of three rows of three weights and an offset.
-#ifdef POINT
-#define REAL float
-#define CHOOSE NAME(choose)
-#define FROM_BITS(x, base, factor) as_float(base - (as_uint(x) >> 16) * factor)
-// A function, so that both sides are computed and threads do not part ways.
-INLINE float NAME(choose)(bool condition, float yes, float no) { return condition ? yes : no; }
-#endif
-
+// Each conversion changes three samples in place. VARIANT is the number of a Conversion.
+// values: white, its inverse, and a matrix of three rows of three weights and an offset.
 INLINE void NAME(by_matrix)(REAL* v, const float* values) {
     const REAL x = v[0], y = v[1], z = v[2];
     UNROLL for (int i = 0; i < 3; ++i) {
@@ -37,7 +29,7 @@ INLINE void NAME(from_hsv)(REAL* v, const float* values) {
 
 // A float's bits are nearly its logarithm, which gives x^(-1/3) within 3.5%. The series of (1 - e)^(-2/3) does the rest.
 INLINE REAL NAME(cube_root)(REAL x) {
-    const REAL guess = FROM_BITS(x, 0x54a21d2au, 21845u);
+    const REAL guess = as_float(0x54a21d2au - (as_uint(x) >> 16) * 21845u);
     const REAL root = x * guess * guess, e = fma(0.0f - root, guess, 1.0f);
     const REAL tail = fma(fma(fma(e, 308.0f / 729, 110.0f / 243), e, 40.0f / 81), e, 5.0f / 9);
     return root * fma(fma(tail, e, 2.0f / 3), e, 1.0f);
@@ -45,7 +37,7 @@ INLINE REAL NAME(cube_root)(REAL x) {
 
 // Likewise x^(5/4), from x^(-1/4) and the series of (1 - e)^(-3/4).
 INLINE REAL NAME(five_fourths)(REAL x) {
-    const REAL guess = FROM_BITS(x, 0x4f58ab00u, 16384u);
+    const REAL guess = as_float(0x4f58ab00u - (as_uint(x) >> 16) * 16384u);
     const REAL root = x * guess * guess * guess, e = fma(0.0f - root, guess, 1.0f);
     const REAL tail = fma(fma(fma(e, 33649.0f / 65536, 4389.0f / 8192), e, 1155.0f / 2048), e, 77.0f / 128);
     return x * root * fma(fma(fma(tail, e, 21.0f / 32), e, 0.75f), e, 1.0f);
@@ -78,10 +70,13 @@ INLINE void NAME(from_lab)(REAL* v, const float* values) {
     }
 }
 
-#ifdef POINT
-POINT {
+VARIANTS(5)
+PIXEL(4 - CHANNELS % 2) {
     UNROLL for (int i = 0; i < 3; ++i) out[i] = a[COLORS == 3 ? i : 0];
-    CONVERSION(out, values);
+    if (VARIANT == 0) NAME(by_matrix)(out, values);
+    if (VARIANT == 1) NAME(to_hsv)(out, values);
+    if (VARIANT == 2) NAME(from_hsv)(out, values);
+    if (VARIANT == 3) NAME(to_lab)(out, values);
+    if (VARIANT == 4) NAME(from_lab)(out, values);
     if (CHANNELS != COLORS) out[OUT_CHANNELS - 1] = a[CHANNELS - 1];
 }
-#endif

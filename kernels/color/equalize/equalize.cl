@@ -1,5 +1,5 @@
 // The twin of equalizing_table in equalize.cpp.
-KERNEL(THREADS) make_table(GLOBAL const uint* RESTRICT all_counts, GLOBAL ushort* RESTRICT table) {
+KERNEL(THREADS) make_table(GLOBAL const uint* RESTRICT all_counts, GLOBAL float* RESTRICT table) {
     LOCAL_ARRAY uint64 shares[THREADS];
     LOCAL_ARRAY uint darkest;
     GLOBAL const uint* counts = all_counts + GROUP_X * BINS;
@@ -17,6 +17,6 @@ KERNEL(THREADS) make_table(GLOBAL const uint* RESTRICT all_counts, GLOBAL ushort
     for (int bin = first; bin < first + OWN_BINS; ++bin) {
         sum += counts[bin];
         const uint64 above = sum > darkest ? sum - darkest : 0;
-        table[GROUP_X * BINS + bin] = (ushort)(rest == 0 ? (uint64)bin : (2 * above * (BINS - 1) + rest) / (2 * rest));
+        table[GROUP_X * BINS + bin] = level_of((uint)(rest == 0 ? (uint64)bin : (2 * above * (BINS - 1) + rest) / (2 * rest)));
     }
 }

@@ -28,7 +28,7 @@ Operation equalize_operation() {
             .family = "Colour",
             .help = "Flattens each colour channel's histogram, as OpenCV's equalizeHist; f32 counts as u16 would.",
             .lower = [](const Arguments&, const std::vector<Format>& inputs) -> std::vector<Stage> {
-                return {histogram_stage(inputs[0], {color_equalize_source, equalizing_table})};
+                return histogram_stages(inputs[0], {color_equalize_source, equalizing_table});
             }};
 }
 

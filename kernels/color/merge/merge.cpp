@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/graph/operation.hpp"
+#include "core/graph/stages.hpp"
 #include "kernels/color/pick.hpp"
 
 namespace pixelbench::kernels {
@@ -22,11 +23,12 @@ std::vector<Stage> lower(const Arguments&, const std::vector<Format>& inputs) {
     if (inputs.size() < 4) return {pick_stage(inputs, picks)};
 
     // A point stage has three inputs at most.
-    std::vector stages{pick_stage({inputs[0], inputs[1], inputs[2]}, {{0, 0}, {1, 0}, {2, 0}}),
-                       pick_stage({inputs[0].with_channels(3), inputs[3]}, {{0, 0}, {0, 1}, {0, 2}, {1, 0}})};
-    stages[0].inputs = {0, 1, 2};
-    stages[1].inputs = {4, 3};
-    return stages;
+    Stages stages(inputs);
+    const Stages::Handle colors = stages.add(pick_stage({inputs[0], inputs[1], inputs[2]}, {{0, 0}, {1, 0}, {2, 0}}),
+                                             {Stages::port(0), Stages::port(1), Stages::port(2)});
+    stages.add(pick_stage({inputs[0].with_channels(3), inputs[3]}, {{0, 0}, {0, 1}, {0, 2}, {1, 0}}),
+               {colors, Stages::port(3)});
+    return stages.finish();
 }
 
 }  // namespace

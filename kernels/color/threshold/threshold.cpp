@@ -13,6 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::kernels::HWY_NAMESPACE {
 
+/// Comparing packed samples takes up to four times as many an instruction as the body does.
 void threshold_row(const RowCall& call) {
     with_sample_type(call.input.type, [&]<class Sample>(Sample) {
         const hn::CappedTag<Sample, 64 / sizeof(Sample)> tag;
@@ -63,7 +64,7 @@ Operation threshold_operation() {
                          .finish = Finish::nothing,
                          .arithmetic = 2.0 * input.color_channels(),
                          .values = {static_cast<float>(level)},
-                         .source = color_threshold_source,
+                         .body = color_threshold_body,
                          .row = ROW_FUNCTION(threshold_row),
                          .layout = RowLayout::packed}};
             }};

@@ -33,7 +33,7 @@ std::vector<Stage> lower_custom(const Arguments& arguments, const std::vector<Fo
                 .border = border_of(arguments),
                 // Unknown, so no rate of arithmetic is claimed for it.
                 .arithmetic = 0,
-                .source = kept(fmt::format("{}{}}}\n#undef at\n", custom_custom_source, code.body)),
+                .body = kept(fmt::format("{}{}}}\n#undef at\n", custom_custom_source, code.body)),
                 // Unrolled pixels share their loads, but a large window would take long to compile.
                 .defines = {{"RADIUS", std::to_string(radius)},
                             {"EACH_PIXEL", radius <= 2 ? "UNROLL" : "_Pragma(\"unroll 1\")"}}};

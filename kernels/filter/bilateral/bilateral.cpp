@@ -118,7 +118,7 @@ Operation bilateral_operation() {
                      .arithmetic = (std::numbers::pi * radius * radius + 1) * (20 + 4 * inputs[0].channels),
                      .values = {per_square(arguments.level("sigma_color", inputs[0].type)),
                                 per_square(arguments.number("sigma_space"))},
-                     .source = filter_bilateral_source,
+                     .body = filter_bilateral_source,
                      .defines = {{"EACH_LINE", radius <= 2 ? "UNROLL" : "_Pragma(\"unroll 1\")"}},
                      .row = ROW_FUNCTION(bilateral_row)}};
         }};

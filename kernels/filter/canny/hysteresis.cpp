@@ -21,7 +21,7 @@ constexpr int band_rows = 64;
 /// Makes weak pixels strong, within some rows of the map.
 class Follower {
 public:
-    Follower(const View& map, RowRange rows)
+    Follower(const View& map, Range rows)
         : pixels_(map.row<std::uint8_t>(0)),
           pitch_(static_cast<int>(map.format.pitch())),
           width_(map.format.width),
@@ -69,7 +69,7 @@ private:
     std::uint8_t* pixels_;
     int pitch_;
     int width_;
-    RowRange rows_;
+    Range rows_;
     std::vector<std::pair<int, int>> pending_;
 };
 
@@ -78,7 +78,7 @@ void follow_on_cpu(const View& map, const View& output) {
     const int height = map.format.height;
     const std::size_t pitch = map.format.pitch();
     parallel_ranges(divide_up(height, band_rows), 1, [&](int begin, int end) {
-        const RowRange rows{begin * band_rows, std::min(end * band_rows, height)};
+        const Range rows{begin * band_rows, std::min(end * band_rows, height)};
         std::memcpy(output.row(rows.begin), map.row(rows.begin), rows.count() * pitch);
         Follower follower(output, rows);
         for (int y = rows.begin; y < rows.end; ++y) follower.start_in(y);

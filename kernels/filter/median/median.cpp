@@ -113,7 +113,7 @@ Operation median_operation() {
                          .border = border_of(arguments),
                          .finish = Finish::nothing,
                          .arithmetic = 2.0 * comparisons.at(size / 2 - 1) * inputs[0].channels,
-                         .source = filter_median_source,
+                         .body = filter_median_source,
                          .defines = {{"SIZE", std::to_string(size)},
                                      {"SORT_LINE", exchange_list(size, 1)},
                                      {"MERGE_LINES", exchange_list(size - 1, size)}},

@@ -10,34 +10,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixelbench::kernels::HWY_NAMESPACE {
 
-template <class Result>
-HWY_INLINE void sobel_planes(const RowCall& call, Result result) {
-    const Floats two = splat(2);
-    for (int channel = 0; channel < call.input.color_channels(); ++channel) {
-        fill_plane(
-            call, channel,
-            [=, top = call.plane(0, channel), middle = call.plane(1, channel), bottom = call.plane(2, channel)](int x) {
-                const auto difference = [x](const float* row) { return load(row + x + 1) - load(row + x - 1); };
-                const auto smooth = [x, two](const float* row) {
-                    return fused(two, load(row + x), load(row + x - 1) + load(row + x + 1));
-                };
-                return result(fused(two, difference(middle), difference(top) + difference(bottom)),
-                              smooth(bottom) - smooth(top));
-            });
-    }
-    pass_alpha(call);
-}
-
-void sobel_row(const RowCall& call, int result) {
-    const bool is_signed = call.input.type == PixelType::f32;
-    switch (result) {
-        case 0: sobel_planes(call, [](Floats gx, Floats gy) { return hn::Abs(gx) + hn::Abs(gy); }); break;
-        case 1: sobel_planes(call, [](Floats gx, Floats gy) { return hn::Sqrt(fused(gx, gx, gy * gy)); }); break;
-        case 2: sobel_planes(call, [=](Floats gx, Floats) { return is_signed ? gx : hn::Abs(gx); }); break;
-        default: sobel_planes(call, [=](Floats, Floats gy) { return is_signed ? gy : hn::Abs(gy); }); break;
-    }
-}
-
 /// |gx| + |gy| on 8-bit rows without alpha.
 void sobel_bytes(const RowCall& call) {
     const int step = call.input.channels;
@@ -63,7 +35,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace pixelbench::kernels {
 
-HWY_EXPORT(sobel_row);
 HWY_EXPORT(sobel_bytes);
 
 Operation sobel_operation() {
@@ -76,10 +47,6 @@ Operation sobel_operation() {
                                             {"l1", "l2"}),
                            border_parameter()},
             .lower = [](const Arguments& arguments, const std::vector<Format>& inputs) -> std::vector<Stage> {
-                const bool is_signed = inputs[0].type == PixelType::f32;
-                // In the order of sobel_row's cases.
-                const std::array results{"fabs(gx) + fabs(gy)", "sqrt(fma(gx, gx, gy * gy))",
-                                         is_signed ? "gx" : "fabs(gx)", is_signed ? "gy" : "fabs(gy)"};
                 int result = arguments.text("norm") == "l1" ? 0 : 1;
                 if (arguments.text("output") != "magnitude") result = arguments.text("output") == "x" ? 2 : 3;
                 Stage stage{.shape = Shape::window,
@@ -89,9 +56,8 @@ Operation sobel_operation() {
                             .border = border_of(arguments),
                             .finish = result == 1 ? Finish::round_and_saturate : Finish::saturate,
                             .arithmetic = 13.0 * inputs[0].color_channels(),
-                            .source = filter_sobel_source,
-                            .defines = {{"RESULT", results.at(result)}},
-                            .row = [result](const RowCall& call) { HWY_DYNAMIC_DISPATCH(sobel_row)(call, result); }};
+                            .body = filter_sobel_body,
+                            .variant = result};
                 if (result == 0 && inputs[0].type == PixelType::u8 && !inputs[0].has_alpha())
                     stage.use_packed(ROW_FUNCTION(sobel_bytes));
                 return {stage};

@@ -29,18 +29,31 @@ int reach_of(ResizeMethod method) {
     return method == ResizeMethod::linear ? 1 : method == ResizeMethod::cubic ? 2 : 4;
 }
 
+double centre_of(std::int64_t from, std::int64_t to, std::int64_t position) {
+    return static_cast<double>(2 * position * from + from - to) / static_cast<double>(2 * to);
+}
+
+int first_position(ResizeMethod method, std::int64_t from, std::int64_t to, std::int64_t position) {
+    if (method == ResizeMethod::nearest || method == ResizeMethod::area) return static_cast<int>(position * from / to);
+    return static_cast<int>(std::floor(centre_of(from, to, position))) + 1 - reach_of(method);
+}
+
+/// Taps lie within the image, if there is room.
+int first_tap(int position, int from, int taps) {
+    return std::max(std::min(position, from - taps), 0);
+}
+
 /// Positions are whole numbers of 1 / `to` of an input pixel, so that no rounding decides which pixel is met.
 Footprint footprint(ResizeMethod method, std::int64_t from, std::int64_t to, std::int64_t position) {
     const std::int64_t start = position * from;
-    Footprint result{static_cast<int>(start / to)};
+    Footprint result{first_position(method, from, to, position)};
     if (method == ResizeMethod::nearest) return {result.first, {1}};
     if (method == ResizeMethod::area) {
         for (std::int64_t edge = result.first * to; edge < start + from; edge += to)
             result.weights.push_back(static_cast<double>(std::min(edge + to, start + from) - std::max(edge, start)));
         return result;
     }
-    const double centre = static_cast<double>(2 * start + from - to) / static_cast<double>(2 * to);
-    result.first = static_cast<int>(std::floor(centre)) + 1 - reach_of(method);
+    const double centre = centre_of(from, to, position);
     for (int tap = 0; tap < 2 * reach_of(method); ++tap)
         result.weights.push_back(kernel_at(method, std::abs(result.first + tap - centre)));
     return result;
@@ -48,18 +61,25 @@ Footprint footprint(ResizeMethod method, std::int64_t from, std::int64_t to, std
 
 }  // namespace
 
-Axis::Axis(ResizeMethod method, int from, int to, int run) : first(to) {
-    if (method == ResizeMethod::area) {
-        taps = (from + to - std::gcd(from, to) - 1) / to + 1;
-    } else {
-        taps = method == ResizeMethod::nearest ? 1 : 2 * reach_of(method);
-    }
-    taps = round_up(taps, run);
+int Axis::taps_of(ResizeMethod method, int from, int to, int run) {
+    if (method == ResizeMethod::area) return round_up((from + to - std::gcd(from, to) - 1) / to + 1, run);
+    return round_up(method == ResizeMethod::nearest ? 1 : 2 * reach_of(method), run);
+}
+
+Range Axis::positions_read(ResizeMethod method, int from, int to, Range positions) {
+    const int taps = taps_of(method, from, to);
+    const auto first_of = [&](int position) {
+        return first_tap(first_position(method, from, to, position), from, taps);
+    };
+    return {first_of(positions.begin), std::min(first_of(positions.end - 1) + taps, from)};
+}
+
+Axis::Axis(ResizeMethod method, int from, int to, int run) : taps(taps_of(method, from, to, run)), first(to) {
     weights.resize(first.size() * taps);
     for (int position = 0; position < to; ++position) {
         const Footprint own = footprint(method, from, to, position);
         const double total = std::accumulate(own.weights.begin(), own.weights.end(), 0.0);
-        first[position] = std::max(std::min(own.first, from - taps), 0);
+        first[position] = first_tap(own.first, from, taps);
         // The edge pixel stands in for those beyond it.
         for (int tap = 0; tap < std::ssize(own.weights); ++tap) {
             const int place = std::clamp(own.first + tap, 0, from - 1) - first[position];

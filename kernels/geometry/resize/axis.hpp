@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/device/memory.hpp"
+#include "core/graph/stage.hpp"
 
 namespace pixelbench::kernels {
 
@@ -15,6 +16,10 @@ struct Axis {
     /// `taps` becomes a multiple of `run`. Taps without weight may lie beyond the input, but within its padding to 16.
     Axis(ResizeMethod method, int from, int to, int run = 1);
 
+    /// What such an axis has, without making it.
+    static int taps_of(ResizeMethod method, int from, int to, int run = 1);
+    static Range positions_read(ResizeMethod method, int from, int to, Range positions);
+
     [[nodiscard]] float weight(int position, int tap) const { return weights[tap * first.size() + position]; }
 
     int taps = 0;
@@ -24,6 +29,6 @@ struct Axis {
 };
 
 /// What does the work on the CPU, with the sums of resize.cl.
-std::function<void()> resize_on_cpu(const View& input, const View& output, ResizeMethod method);
+RemapRows resize_on_cpu(const Format& input, const Format& output, ResizeMethod method);
 
 }  // namespace pixelbench::kernels

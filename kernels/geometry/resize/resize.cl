@@ -2,11 +2,6 @@
 // input position, and then each tap's weights. TAPS_X and TAPS_Y are numbers or the arguments. If the tile's input is
 // at most SPAN pixels wide, the threads share its columns' sums; if SPAN is 0, each sums its own, RUN at a time.
 
-// A tap without weight may lie on a NaN, or in the row's padding.
-INLINE float add_tap(float sum, float sample, float weight) {
-    return SAMPLE_BYTES < 4 || weight != 0.0f ? fma(sample, weight, sum) : sum;
-}
-
 INLINE void sum_down(GLOBAL const uchar* RESTRICT from, int from_pitch, int from_height, int x,
                      GLOBAL const float* RESTRICT row, int height, int taps_y, float* down) {
     const int first_y = (int)row[0];
@@ -16,13 +11,14 @@ INLINE void sum_down(GLOBAL const uchar* RESTRICT from, int from_pitch, int from
         float samples[RUN * CHANNELS];
         read_pixels(from + (int64)min(first_y + tap, from_height - 1) * from_pitch, x, words, RUN);
         weighted_samples(words, samples, RUN);
-        UNROLL for (int i = 0; i < RUN * CHANNELS; ++i) down[i] = add_tap(down[i], samples[i], row[(tap + 1) * height]);
+        UNROLL for (int i = 0; i < RUN * CHANNELS; ++i) down[i] = add_tap(down[i], samples[i], row[(tap + 1) * height], SAMPLE_BYTES);
     }
 }
 
 KERNEL(THREADS) resize(GLOBAL const uchar* RESTRICT from, int from_pitch, GLOBAL uchar* RESTRICT to, int to_pitch,
                        int from_height, int width, int height, GLOBAL const float* RESTRICT columns, int taps_x,
-                       GLOBAL const float* RESTRICT rows, int taps_y) {
+                       int taps_y) {
+    GLOBAL const float* rows = columns + width * (taps_x + 1);
     LOCAL_ARRAY uint4 tile[TILE_UNITS * TILE_HEIGHT];
     const int across = (width + TILE_WIDTH - 1) / TILE_WIDTH;
     const int left = GROUP_X % across * TILE_WIDTH, top = GROUP_X / across * TILE_HEIGHT;
@@ -55,10 +51,10 @@ KERNEL(THREADS) resize(GLOBAL const uchar* RESTRICT from, int from_pitch, GLOBAL
             sum_down(from, from_pitch, from_height, first_x + run, rows + min(top + row, height - 1), height, taps_y, down);
 #endif
             UNROLL for (int i = 0; i < RUN * CHANNELS; ++i) {
-                sums[i % CHANNELS] = add_tap(sums[i % CHANNELS], down[i], columns[(run + i / CHANNELS + 1) * width + x]);
+                sums[i % CHANNELS] = add_tap(sums[i % CHANNELS], down[i], columns[(run + i / CHANNELS + 1) * width + x], SAMPLE_BYTES);
             }
         }
         put_pixel(tile, step * THREADS + THREAD, sums);
     }
-    write_tile(tile, to, to_pitch, left, top, height);
+    write_tile(tile, to, to_pitch, left, top, width, height);
 }

@@ -5,6 +5,7 @@
 #include "kernels/geometry/resampled.cl.hpp"
 #include "kernels/geometry/resize/axis.hpp"
 #include "kernels/geometry/resize/resize.cl.hpp"
+#include "kernels/geometry/resize/resized.cl.hpp"
 #include "kernels/geometry/unaligned.cl.hpp"
 #include "kernels/sdk/launches.hpp"
 #include "kernels/sdk/parameters.hpp"
@@ -16,49 +17,99 @@ constexpr std::array<std::string_view, 5> method_names{"linear", "nearest", "cub
 /// Taps along each axis; for `area`, the columns that a GPU thread reads at once.
 constexpr std::array method_taps{2, 1, 4, 2, 8};
 
-const Buffer* table_of(Recorder& recorder, const Axis& axis) {
-    std::vector<float> numbers(axis.first.begin(), axis.first.end());
-    numbers.insert(numbers.end(), axis.weights.begin(), axis.weights.end());
-    return recorder.constant(numbers);
-}
+/// A resizing as a GPU does it.
+struct Resampling {
+    Resampling(const Format& from, const Format& to, ResizeMethod by)
+        : input(from),
+          output(to),
+          method(by),
+          run(std::min(method_taps.at(static_cast<int>(by)), 4)),
+          taps_x(Axis::taps_of(by, from.width, to.width, run)),
+          taps_y(Axis::taps_of(by, from.height, to.height)) {}
 
-void record(Recorder& recorder, ResizeMethod method) {
-    const View& input = recorder.inputs[0];
-    const Format& format = recorder.output.format;
-    if (!recorder.on_gpu()) {
-        recorder.call(resize_on_cpu(input, recorder.output, method));
-        return;
+    [[nodiscard]] std::size_t table_size() const {
+        return static_cast<std::size_t>(output.width) * (taps_x + 1) +
+               static_cast<std::size_t>(output.height) * (taps_y + 1);
     }
-    constexpr int tile_width = 64;
 
-    const int taps = method_taps.at(static_cast<int>(method));
-    const int run = std::min(taps, 4);
-    const Axis columns(method, input.format.width, format.width, run);
-    const Axis rows(method, input.format.height, format.height);
+    /// For the columns and then for the rows: each position's first tap, and each tap's weights.
+    [[nodiscard]] std::vector<float> table() const {
+        std::vector<float> numbers;
+        for (const Axis& axis :
+             {Axis(method, input.width, output.width, run), Axis(method, input.height, output.height)}) {
+            numbers.insert(numbers.end(), axis.first.begin(), axis.first.end());
+            numbers.insert(numbers.end(), axis.weights.begin(), axis.weights.end());
+        }
+        return numbers;
+    }
+
+    [[nodiscard]] Defines defines(const std::string& each_tap) const {
+        const bool varies = method == ResizeMethod::area;
+        return {{"WEIGHTED", output.has_alpha() && method != ResizeMethod::nearest ? "1" : "0"},
+                {"RUN", std::to_string(run)},
+                {"TAPS_X", varies ? "taps_x" : std::to_string(taps_x)},
+                {"TAPS_Y", varies ? "taps_y" : std::to_string(taps_y)},
+                {"EACH_TAP", each_tap}};
+    }
+
+    Format input;
+    Format output;
+    ResizeMethod method;
+    int run;
+    int taps_x;
+    int taps_y;
+};
+
+constexpr const char* not_unrolled = "_Pragma(\"unroll 1\")";
+
+void record(Recorder& recorder, const Resampling& resampling) {
+    const Format& format = resampling.output;
+    constexpr int tile_width = 64;
     // Down to half the size, a tile's 63 steps, its taps and the rounding to quads fit this span.
     constexpr int span = 144;
-    const bool shares = run == 4 && input.format.width <= 2 * format.width;
+    const bool shares = resampling.run == 4 && resampling.input.width <= 2 * format.width;
     const int tile_height = shares ? 8 : 16;
-    const bool varies = method == ResizeMethod::area;
     const bool is_gpu = recorder.device.info().is_gpu;
-    const Defines defines{{"TILE_WIDTH", std::to_string(tile_width)},
-                          {"TILE_HEIGHT", std::to_string(tile_height)},
-                          {"WEIGHTED", format.has_alpha() && method != ResizeMethod::nearest ? "1" : "0"},
-                          {"SPAN", std::to_string(shares ? span : 0)},
-                          {"RUN", std::to_string(run)},
-                          {"TAPS_X", varies ? "taps_x" : std::to_string(taps)},
-                          {"TAPS_Y", varies ? "taps_y" : std::to_string(taps)},
-                          {"EACH_ROW", is_gpu && (taps <= 2 || shares) ? "UNROLL" : "_Pragma(\"unroll 1\")"},
-                          {"EACH_TAP", !is_gpu  ? "_Pragma(\"unroll 1\")"
-                                       : varies ? "_Pragma(\"unroll 2\")"
-                                                : "UNROLL"}};
+    const char* each_tap = resampling.method == ResizeMethod::area ? "_Pragma(\"unroll 2\")" : "UNROLL";
+    Defines defines = resampling.defines(is_gpu ? each_tap : not_unrolled);
+    defines.insert(defines.end(), {{"TILE_WIDTH", std::to_string(tile_width)},
+                                   {"TILE_HEIGHT", std::to_string(tile_height)},
+                                   {"SPAN", std::to_string(shares ? span : 0)},
+                                   {"EACH_ROW", is_gpu && (resampling.run <= 2 || shares) ? "UNROLL" : not_unrolled}});
     launch_on(recorder,
               {{geometry_unaligned_source, geometry_resampled_source, geometry_resize_source},
                format_defines(format, defines)},
               "resize", divide_up(format.width, tile_width) * divide_up(format.height, tile_height),
-              {input, recorder.output},
-              {input.format.height, format.width, format.height, table_of(recorder, columns), columns.taps,
-               table_of(recorder, rows), rows.taps});
+              {recorder.inputs[0], recorder.output},
+              {resampling.input.height, format.width, format.height,
+               recorder.constant(resampling.table_size(), [resampling] { return resampling.table(); }),
+               resampling.taps_x, resampling.taps_y});
+}
+
+Stage resize_stage(const Format& input, const Format& output, ResizeMethod method) {
+    const double ratio_x = static_cast<double>(input.width) / output.width;
+    const double ratio_y = static_cast<double>(input.height) / output.height;
+    const bool by_area = method == ResizeMethod::area;
+    const double taps_x = by_area ? std::ceil(ratio_x) : method_taps.at(static_cast<int>(method));
+    const double taps_y = by_area ? std::ceil(ratio_y) : taps_x;
+    const Resampling resampling(input, output, method);
+    const auto needs = [=](const Region& region) {
+        return Region::strip(input, Axis::positions_read(method, input.height, output.height, region.rows));
+    };
+    return {.shape = Shape::remap,
+            .output = output,
+            .arithmetic = method == ResizeMethod::nearest
+                              ? 0
+                              : 2 * (taps_y * std::min(ratio_x, taps_x) + taps_x) * output.channels,
+            .body = geometry_resize_resized_source,
+            .defines = resampling.defines(by_area || resampling.run > 2 ? not_unrolled : "UNROLL"),
+            .remap = {.needs = needs,
+                      .reads = static_cast<int>(std::min(taps_x * taps_y, 1e9)),
+                      .integers = {input.height, output.width, output.height, resampling.taps_x, resampling.taps_y},
+                      .table_size = resampling.table_size(),
+                      .make_table = [resampling] { return resampling.table(); },
+                      .make_rows = [=] { return resize_on_cpu(input, output, method); }},
+            .record = [resampling](Recorder& recorder) { record(recorder, resampling); }};
 }
 
 Format resized(const Format& input, const Arguments& arguments) {
@@ -103,18 +154,7 @@ Operation resize_operation() {
                                             {method_names.begin(), method_names.end()})},
             .lower = [](const Arguments& arguments, const std::vector<Format>& inputs) -> std::vector<Stage> {
                 const auto method = parse_name<ResizeMethod>(arguments.text("method"), method_names, "method");
-                const Format output = resized(inputs[0], arguments);
-                const double ratio_x = static_cast<double>(inputs[0].width) / output.width;
-                const double ratio_y = static_cast<double>(inputs[0].height) / output.height;
-                const bool by_area = method == ResizeMethod::area;
-                const double taps_x = by_area ? std::ceil(ratio_x) : method_taps.at(static_cast<int>(method));
-                const double taps_y = by_area ? std::ceil(ratio_y) : taps_x;
-                return {{.shape = Shape::whole,
-                         .output = output,
-                         .arithmetic = method == ResizeMethod::nearest
-                                           ? 0
-                                           : 2 * (taps_y * std::min(ratio_x, taps_x) + taps_x) * output.channels,
-                         .record = [method](Recorder& recorder) { record(recorder, method); }}};
+                return {resize_stage(inputs[0], resized(inputs[0], arguments), method)};
             }};
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/device/cpu/parallel.hpp"
 #include "kernels/geometry/pixel_size.hpp"
 #include "kernels/geometry/resize/axis.hpp"
 #include "kernels/sdk/launches.hpp"
@@ -13,8 +12,7 @@
 namespace pixelbench::kernels {
 
 struct ResizePlan {
-    View input;
-    View output;
+    Format input;
     Axis rows;
     int taps_x = 0;
     /// For each sample of an output row, its first sample in the input row.
@@ -78,9 +76,9 @@ HWY_INLINE void sum_down(const Taps<Sample>& taps, int channels, int begin, int 
 /// A vector of output samples draws on `Vectors` neighbouring vectors of the line, and shuffles them. 0 gathers.
 template <int Vectors>
 HWY_NOINLINE void sum_along(const ResizePlan& plan, int begin, int end, const float* line, int line_begin, float* out) {
-    const int channels = plan.input.format.channels;
+    const int channels = plan.input.channels;
     const int taps = plan.taps_x;
-    const bool may_hold_nan = plan.input.format.type == PixelType::f32;
+    const bool may_hold_nan = plan.input.type == PixelType::f32;
     const int* first = plan.first.data();
     const float* all_weights = plan.weights.data();
     for (int i = begin; i < end; i += lanes) {
@@ -114,8 +112,8 @@ HWY_INLINE void store_sums(const float* sums, int count, int channels, Sample* o
     }
 }
 
-void resize_rows(const ResizePlan& plan, int begin, int end) {
-    const Format& format = plan.input.format;
+void resize_rows(const ResizePlan& plan, const View& input, const View& output, int begin, int end) {
+    const Format& format = plan.input;
     const int channels = format.channels;
     const int count = static_cast<int>(plan.first.size());
     int span = 0;
@@ -149,7 +147,7 @@ void resize_rows(const ResizePlan& plan, int begin, int end) {
                 for (int tap = 0; tap < plan.rows.taps; ++tap) {
                     const float weight = plan.rows.weight(top + row, tap);
                     if (weight != 0)
-                        taps[row].emplace_back(plan.input.row<Sample>(plan.rows.first[top + row] + tap), weight);
+                        taps[row].emplace_back(input.row<Sample>(plan.rows.first[top + row] + tap), weight);
                 }
             }
             for (int left = 0; left < count; left += tile) {
@@ -158,7 +156,7 @@ void resize_rows(const ResizePlan& plan, int begin, int end) {
                     sum_down(taps[row], channels, input_begin(left),
                              std::min(input_end(right), format.width * channels), line);
                     along(plan, left, right, line, input_begin(left), sums);
-                    store_sums(sums, right - left, channels, plan.output.row<Sample>(top + row) + left);
+                    store_sums(sums, right - left, channels, output.row<Sample>(top + row) + left);
                 }
             }
         }
@@ -229,35 +227,37 @@ void pick_rows(const View& input, const View& output, const Axis& columns, const
 
 }  // namespace
 
-std::function<void()> resize_on_cpu(const View& input, const View& output, ResizeMethod method) {
-    const Format& format = output.format;
-    const Axis columns(method, input.format.width, format.width);
-    const Axis rows(method, input.format.height, format.height);
-    std::function<void(int, int)> body;
+RemapRows resize_on_cpu(const Format& input, const Format& output, ResizeMethod method) {
+    const Axis columns(method, input.width, output.width);
+    const Axis rows(method, input.height, output.height);
     if (method == ResizeMethod::nearest) {
-        for_pixel_size(format, [&](auto size) {
-            body = [=](int begin, int end) { pick_rows<size>(input, output, columns, rows, begin, end); };
+        RemapRows body;
+        for_pixel_size(output, [&](auto size) {
+            body = [=](const View& from, const View& to, Range part) {
+                pick_rows<decltype(size)::value>(from, to, columns, rows, part.begin, part.end);
+            };
         });
-    } else if (columns.taps == 2 &&
-               input.format == Format{2 * format.width, 2 * format.height, format.color_channels(), PixelType::u8}) {
-        body = [=](int begin, int end) { HWY_DYNAMIC_DISPATCH(halve_rows)(input, output, begin, end); };
-    } else {
-        ResizePlan plan{input, output, rows, columns.taps};
-        const int count = round_up(format.width * format.channels, 16);
-        plan.weights.resize(static_cast<std::size_t>(count) * columns.taps);
-        for (int i = 0; i < count; ++i) {
-            const int x = std::min(i / format.channels, format.width - 1);
-            plan.first.push_back(columns.first[x] * format.channels + i % format.channels);
-            for (int tap = 0; tap < columns.taps; ++tap)
-                plan.weights[(static_cast<std::size_t>(i) / 16 * columns.taps + tap) * 16 + i % 16] =
-                    columns.weight(x, tap);
-        }
-        body = [plan](int begin, int end) { HWY_DYNAMIC_DISPATCH(resize_rows)(plan, begin, end); };
+        return body;
     }
-    const std::int64_t by_input = std::int64_t{2} * row_grain(input.format) * format.height / input.format.height;
-    const int grain = std::max(std::min(32, format.height / 64 + 1),
-                               static_cast<int>(std::min<std::int64_t>(row_grain(format), by_input)));
-    return [body, grain, height = format.height] { parallel_ranges(height, grain, body); };
+    if (columns.taps == 2 &&
+        input == Format{2 * output.width, 2 * output.height, output.color_channels(), PixelType::u8}) {
+        return [](const View& from, const View& to, Range part) {
+            HWY_DYNAMIC_DISPATCH(halve_rows)(from, to, part.begin, part.end);
+        };
+    }
+    ResizePlan plan{input, rows, columns.taps};
+    const int count = round_up(output.width * output.channels, 16);
+    plan.weights.resize(static_cast<std::size_t>(count) * columns.taps);
+    for (int i = 0; i < count; ++i) {
+        const int x = std::min(i / output.channels, output.width - 1);
+        plan.first.push_back(columns.first[x] * output.channels + i % output.channels);
+        for (int tap = 0; tap < columns.taps; ++tap)
+            plan.weights[(static_cast<std::size_t>(i) / 16 * columns.taps + tap) * 16 + i % 16] =
+                columns.weight(x, tap);
+    }
+    return [plan = std::move(plan)](const View& from, const View& to, Range part) {
+        HWY_DYNAMIC_DISPATCH(resize_rows)(plan, from, to, part.begin, part.end);
+    };
 }
 
 }  // namespace pixelbench::kernels

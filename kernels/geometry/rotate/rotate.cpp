@@ -26,7 +26,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
         expands ? input.with_size(extent(input.width, input.height), extent(input.height, input.width)) : input;
     const double x = (output.width - 1) / 2.0;
     const double y = (output.height - 1) / 2.0;
-    return {warp_stage(output,
+    return {warp_stage(input, output,
                        {cosine, -sine, (input.width - 1) / 2.0 - cosine * x + sine * y, sine, cosine,
                         (input.height - 1) / 2.0 - sine * x - cosine * y, 0, 0, 1},
                        arguments)};

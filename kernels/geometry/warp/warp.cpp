@@ -38,7 +38,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     Format output = inputs[0];
     if (arguments.integer("width") > 0) output.width = arguments.integer("width");
     if (arguments.integer("height") > 0) output.height = arguments.integer("height");
-    return {warp_stage(output, arguments.boolean("inverse") ? given : inverse, arguments)};
+    return {warp_stage(inputs[0], output, arguments.boolean("inverse") ? given : inverse, arguments)};
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "core/graph/stages.hpp"
 #include "kernels/combine/combination.hpp"
 #include "kernels/sdk/parameters.hpp"
 #include "kernels/segment/extremes.hpp"
@@ -6,32 +7,26 @@ namespace pixelbench::kernels {
 namespace {
 
 std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
-    std::vector<Stage> stages;
-    // Each takes and gives numbers as in Stage::inputs.
-    constexpr int image = 0;
-    const auto apply = [&](Extreme extreme, int from) {
-        for (Stage& stage : extreme_stages(inputs[0], extreme, arguments)) {
-            stages.emplace_back(std::move(stage)).inputs = {from};
-            from = static_cast<int>(stages.size());
-        }
-        return from;
+    Stages stages(inputs);
+    const Stages::Handle image = Stages::port();
+    const auto apply = [&](Extreme extreme, Stages::Handle from) {
+        return stages.add_chain(extreme_stages(inputs[0], extreme, arguments), from);
     };
-    const auto subtract = [&](int from, int what) {
-        stages.emplace_back(combination_stage(inputs[0], Combination::subtract)).inputs = {from, what};
+    const auto subtract = [&](Stages::Handle from, Stages::Handle what) {
+        stages.add(combination_stage(inputs[0], Combination::subtract), {from, what});
     };
-
     const std::string& mode = arguments.text("mode");
     if (mode == "gradient") {
-        const int eroded = apply(Extreme::least, image);
+        const Stages::Handle eroded = apply(Extreme::least, image);
         subtract(apply(Extreme::greatest, image), eroded);
     } else if (mode == "open" || mode == "tophat") {
-        const int opened = apply(Extreme::greatest, apply(Extreme::least, image));
+        const Stages::Handle opened = apply(Extreme::greatest, apply(Extreme::least, image));
         if (mode == "tophat") subtract(image, opened);
     } else {
-        const int closed = apply(Extreme::least, apply(Extreme::greatest, image));
+        const Stages::Handle closed = apply(Extreme::least, apply(Extreme::greatest, image));
         if (mode == "blackhat") subtract(closed, image);
     }
-    return stages;
+    return stages.finish();
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ INLINE uint64 separation(uint64 below, uint64 below_sum, uint64 total, uint64 to
            ((square & 0xffffffffu) * (weight >> 32) >> 32);
 }
 
-KERNEL(THREADS) make_table(GLOBAL const uint* RESTRICT all_counts, GLOBAL ushort* RESTRICT table) {
+KERNEL(THREADS) make_table(GLOBAL const uint* RESTRICT all_counts, GLOBAL float* RESTRICT table) {
     LOCAL_ARRAY uint64 shares[THREADS];
     LOCAL_ARRAY int levels[THREADS];
     GLOBAL const uint* counts = all_counts + GROUP_X * BINS;
@@ -32,5 +32,5 @@ KERNEL(THREADS) make_table(GLOBAL const uint* RESTRICT all_counts, GLOBAL ushort
     for (int thread = 0; thread < THREADS; ++thread) {
         if (shares[thread] > best) best = shares[thread], level = levels[thread];
     }
-    for (int bin = THREAD; bin < BINS; bin += THREADS) table[GROUP_X * BINS + bin] = bin > level ? BINS - 1 : 0;
+    for (int bin = THREAD; bin < BINS; bin += THREADS) table[GROUP_X * BINS + bin] = level_of(bin > level ? BINS - 1 : 0);
 }

@@ -57,7 +57,7 @@ Operation otsu_operation() {
             "Thresholds each colour channel at the level that best separates dark from light; f32 counts as u16 would.",
         .level_tolerance = 0,
         .lower = [](const Arguments&, const std::vector<Format>& inputs) -> std::vector<Stage> {
-            return {histogram_stage(inputs[0], {segment_otsu_source, otsu_table})};
+            return histogram_stages(inputs[0], {segment_otsu_source, otsu_table});
         }};
 }
 

@@ -5,8 +5,7 @@ INLINE float low_pass(float ratio, int order) {
     return 1.0f / (1.0f + power);
 }
 
-KERNEL(THREADS) weigh(GLOBAL const uchar* RESTRICT from, int from_pitch, GLOBAL uchar* RESTRICT to, int to_pitch,
-                      int width, int height, int groups, float lower, float upper, int order) {
+KERNEL(THREADS) weigh(SWEEP_PARAMETERS, GLOBAL uchar* RESTRICT to, int to_pitch, float lower, float upper, int order) {
     FOR_EACH_QUAD(UNROLL for (int pixel = 0; pixel < 4; ++pixel) {
         const float fx = 2.0f * (float)min(x + pixel, width - x - pixel) / (float)width;
         const float fy = 2.0f * (float)min(y, height - y) / (float)height;

@@ -93,8 +93,8 @@ void record_on_gpu(Recorder& recorder, const Passband& passband, GemmVariant var
     const View weighted = recorder.scratch(format);
     const QuadSweep sweep(recorder, transform_dft_filter_source);
     record_block_transform(recorder, hartley, recorder.inputs[0], recorder.output);
-    launch_on(recorder, sweep.kernel, "weigh", sweep.patches, {recorder.output, weighted},
-              {format.width, format.height, sweep.patches, passband.lower, passband.upper, passband.order});
+    sweep.launch(recorder, "weigh", sweep.patches, recorder.output,
+                 {weighted.buffer, static_cast<int>(weighted.pitch), passband.lower, passband.upper, passband.order});
     record_block_transform(recorder, hartley, weighted, recorder.output);
 }
 

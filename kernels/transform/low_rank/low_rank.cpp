@@ -67,7 +67,7 @@ std::vector<float> first_guess(int rank, int length) {
 }
 
 void record(Recorder& recorder, int rank, int iterations, GemmVariant variant) {
-    const auto [width, height, channels, type] = recorder.output.format;
+    const auto [width, height, channels, type, kind] = recorder.output.format;
     const MatrixBatch image = split_planes(recorder, recorder.inputs[0]);
     const Basis left(recorder, rank, height);
     const Basis right(recorder, rank, width);

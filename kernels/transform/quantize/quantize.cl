@@ -1,6 +1,5 @@
 // `steps` holds 8 rows of 8 for each colour channel, in 255ths.
-KERNEL(THREADS) quantize(GLOBAL const uchar* RESTRICT from, int from_pitch, GLOBAL uchar* RESTRICT to, int to_pitch,
-                         int width, int height, int groups, GLOBAL const float* RESTRICT steps) {
+KERNEL(THREADS) quantize(SWEEP_PARAMETERS, GLOBAL uchar* RESTRICT to, int to_pitch, GLOBAL const float* RESTRICT steps) {
     FOR_EACH_QUAD(UNROLL for (int i = 0; i < 4 * CHANNELS; ++i) {
         if (i % CHANNELS == COLORS) continue;
         const float step = steps[i % CHANNELS * 64 + (y & 7) * 8 + (x & 4) + i / CHANNELS];

@@ -58,8 +58,8 @@ void record(Recorder& recorder, const std::vector<float>& steps) {
     const Format format = input.format;
     if (recorder.on_gpu()) {
         const QuadSweep sweep(recorder, transform_quantize_source);
-        launch_on(recorder, sweep.kernel, "quantize", sweep.patches, {input, output},
-                  {format.width, format.height, sweep.patches, recorder.constant(steps)});
+        sweep.launch(recorder, "quantize", sweep.patches, input,
+                     {output.buffer, static_cast<int>(output.pitch), recorder.constant(steps)});
         return;
     }
     recorder.call([=] {

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/device/command.hpp"
+
+// What a device offers beside running stages.
+namespace pixelbench {
+
+/// Its library for matrix products. Any thread may use it.
+class Blas {
+public:
+    virtual ~Blas() = default;
+
+    /// Why the library cannot be used, if it cannot.
+    virtual std::optional<std::string> obstacle() { return std::nullopt; }
+    virtual Work prepare(const Gemm& gemm) = 0;
+};
+
+/// What measurements need. One thread at a time may use it.
+class Probes {
+public:
+    virtual ~Probes() = default;
+
+    /// The fastest copy within the device's memory.
+    virtual Work prepare_copy(const Buffer& from, const Buffer& to, std::size_t bytes) = 0;
+    /// Nothing but multiply-adds, for some milliseconds; `flops` is set to the count of operations.
+    virtual Work prepare_arithmetic(double& flops) = 0;
+    /// Evicts data from the device's caches, and waits for that.
+    virtual void flush_caches() = 0;
+    /// What disturbs timings at this moment, such as another process; in words for the user.
+    virtual std::vector<std::string> disturbances() = 0;
+};
+
+}  // namespace pixelbench

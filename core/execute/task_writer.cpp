@@ -1,0 +1,74 @@
+#include "core/execute/task_writer.hpp"
+
+#include <fmt/core.h>
+
+#include "core/device/recorder.hpp"
+
+namespace pixelbench {
+
+class TaskWriter::StageRecorder : public Recorder {
+public:
+    StageRecorder(TaskWriter& writer, const Task& task, int step, const PassViews& views)
+        : Recorder(writer.sequencer_.device(), views.inputs, views.output), writer_(writer), task_(task), step_(step) {}
+
+    const Buffer* scratch(std::size_t bytes) override {
+        scratch_slots.push_back(&writer_.script_.slots.take(device, device.working_memory(), bytes, step_));
+        return &scratch_slots.back()->buffer;
+    }
+    const Buffer* constant(std::size_t count, std::function<std::vector<float>()> make) override {
+        return writer_.constant(task_, step_, constants_++, count, std::move(make));
+    }
+    void add(Work work) override { writer_.sequencer_.add(Phase::compute, step_, std::move(work)); }
+    void warn(const std::string& text) override {
+        std::vector<std::string>& warnings = writer_.script_.warnings;
+        const std::string warning = fmt::format("{}: {}", name_nodes(writer_.plan_.steps[step_]), text);
+        if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
+
+    std::vector<Slot*> scratch_slots;
+
+private:
+    TaskWriter& writer_;
+    const Task& task_;
+    int step_;
+    int constants_ = 0;
+};
+
+const Buffer* TaskWriter::constant(const Task& task, int step, int ordinal, std::size_t count,
+                                   std::function<std::vector<float>()> make) {
+    const Buffer*& buffer = constants_[{&task, ordinal}];
+    if (buffer == nullptr) {
+        Device& device = sequencer_.device();
+        Slot& slot = script_.slots.fresh(device, device.working_memory(), count * sizeof(float), step);
+        slot.contents = std::move(make);
+        buffer = &slot.buffer;
+    }
+    return buffer;
+}
+
+void TaskWriter::write(const Task& task, int step, PassViews views, const Region& part) {
+    Device& device = sequencer_.device();
+    const Pass& pass = task.pass;
+    const bool has_own_kernel = device.runs_kernels() && pass.stages.size() == 1 && pass.stages.front().record &&
+                                part == Region::whole(pass.output()) &&
+                                views.inputs.front().held == Region::whole(pass.inputs.front());
+    if (pass.is_recorded() || has_own_kernel) {
+        StageRecorder recorder(*this, task, step, views);
+        recorder.part = part;
+        pass.stages.front().record(recorder);
+        for (Slot* slot : recorder.scratch_slots) script_.slots.give_back(*slot);
+        return;
+    }
+    for (const Stage& stage : pass.stages) {
+        if (!device.runs_kernels() || stage.table_size() == 0) continue;
+        // Counted down, to be apart from those of the stage's own kernel.
+        views.tables.push_back(
+            constant(task, step, -1 - static_cast<int>(views.tables.size()), stage.table_size(),
+                     [&stage] { return stage.table.empty() ? stage.remap.make_table() : stage.table; }));
+    }
+    sequencer_.add(Phase::compute, step).prepare = [&device, &pass, views = std::move(views), rows = part.rows] {
+        return device.prepare(pass, views, rows);
+    };
+}
+
+}  // namespace pixelbench

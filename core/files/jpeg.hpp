@@ -1,0 +1,21 @@
+// JPEG through libjpeg-turbo, straight between a file's bytes and an image's rows.
+#pragma once
+
+#include <optional>
+
+#include "core/files/image_file.hpp"
+
+namespace pixelbench {
+
+inline constexpr std::string_view jpeg_signature = "\xff\xd8\xff";
+
+/// None for a file that is neither grey nor RGB, such as CMYK. Throws Error with the cause.
+std::optional<ImageFile> decode_jpeg(std::string_view bytes, const ImageAllocator& allocate);
+
+/// What one segment of a JPEG file holds.
+inline constexpr std::size_t most_jpeg_exif_bytes = 65533;
+
+/// `image` is 8-bit grey or RGB. The metadata is written as it is. Throws Error with the cause.
+std::string encode_jpeg(const Image& image, const ImageMetadata& metadata, const SaveOptions& options);
+
+}  // namespace pixelbench

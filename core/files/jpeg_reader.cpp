@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include <cstring>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/files/jpeg.hpp"
+#include "core/files/libjpeg.hpp"
+#include "core/files/tiff_exif.hpp"
+
+// After jpeglib.h.
+#include <jerror.h>
+
+namespace pixelbench {
+namespace {
+
+/// Rows that are decoded together before they are turned.
+constexpr int band_rows = 32;
+
+/// Puts `count` rows of `band`, which are the file's from `top` on, where the EXIF orientation 2 to 8 shows them.
+template <std::ptrdiff_t Size>
+void place_turned(const Image& band, int top, int count, int orientation, const Image& upright) {
+    const Format& format = upright.format();
+    const bool mirror_x = orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
+    const bool mirror_y = orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
+    const auto pitch = static_cast<std::ptrdiff_t>(upright.pitch());
+    std::ptrdiff_t along = mirror_x ? -Size : Size;
+    std::ptrdiff_t down = mirror_y ? -pitch : pitch;
+    if (orientation >= 5) std::swap(along, down);
+    std::byte* first =
+        upright.row(mirror_y ? format.height - 1 : 0) + (mirror_x ? format.width - 1 : 0) * Size + top * down;
+    // In squares, whose rows stay in the cache on both sides.
+    for (int left = 0; left < band.format().width; left += band_rows) {
+        const int right = std::min(left + band_rows, band.format().width);
+        for (int y = 0; y < count; ++y) {
+            const std::byte* from = band.row(y);
+            for (int x = left; x < right; ++x) std::memcpy(first + y * down + x * along, from + x * Size, Size);
+        }
+    }
+}
+
+class Decoder {
+public:
+    explicit Decoder(std::string_view bytes) {
+        codec_.err = &errors_;
+        attempt([&] {
+            jpeg_create_decompress(&codec_);
+            jpeg_mem_src(&codec_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+            // The library would make up the rest of the picture.
+            codec_.src->fill_input_buffer = [](j_decompress_ptr codec) -> boolean {
+                ERREXIT(codec, JERR_INPUT_EOF);
+                return FALSE;
+            };
+            for (const int marker : {JPEG_APP0 + 1, JPEG_APP0 + 2}) jpeg_save_markers(&codec_, marker, 0xffff);
+        });
+    }
+    Decoder(const Decoder&) = delete;
+    Decoder& operator=(const Decoder&) = delete;
+    ~Decoder() { jpeg_destroy_decompress(&codec_); }
+
+    std::optional<ImageFile> decode(const ImageAllocator& allocate) {
+        attempt([&] { jpeg_read_header(&codec_, TRUE); });
+        if (codec_.out_color_space != JCS_GRAYSCALE && codec_.out_color_space != JCS_RGB) return std::nullopt;
+        ImageFile file{.metadata = metadata()};
+        const int orientation = orientation_of(file.metadata.exif);
+        const Format stored{static_cast<int>(codec_.image_width), static_cast<int>(codec_.image_height),
+                            codec_.num_components};
+        const Format upright = orientation < 5 ? stored : stored.with_size(stored.height, stored.width);
+        file.image = allocate ? allocate(upright) : Image(upright);
+        attempt([&] { jpeg_start_decompress(&codec_); });
+        if (orientation == 1) {
+            read_rows(file.image, stored.height);
+            return file;
+        }
+        const Image band(stored.with_size(stored.width, band_rows));
+        for (int top = 0; top < stored.height; top += band_rows) {
+            const int count = std::min(band_rows, stored.height - top);
+            read_rows(band, count);
+            (stored.channels == 1 ? place_turned<1> : place_turned<3>)(band, top, count, orientation, file.image);
+        }
+        return file;
+    }
+
+private:
+    template <class Calls>
+    void attempt(const Calls& calls) {
+        if (const auto failure = errors_.failure_of(codec_, calls)) {
+            throw Error(fmt::format("the JPEG file is cut off, damaged or of an unsupported kind ({})", *failure));
+        }
+    }
+
+    ImageMetadata metadata() {
+        ImageMetadata found;
+        // A profile comes in numbered parts.
+        std::map<unsigned char, std::string_view> parts;
+        for (const jpeg_marker_struct* marker = codec_.marker_list; marker != nullptr; marker = marker->next) {
+            const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+            if (marker->marker == JPEG_APP0 + 1 && data.starts_with("Exif") && found.exif.empty()) found.exif = data;
+            if (marker->marker == JPEG_APP0 + 2 && data.starts_with("ICC_PROFILE") && data.size() > 14)
+                parts[data[12]] = data.substr(14);
+        }
+        for (const auto& [number, part] : parts) found.color_profile += part;
+        return found;
+    }
+
+    /// The file's next rows become the first of `image`.
+    void read_rows(const Image& image, int count) {
+        attempt([&] {
+            std::array<JSAMPROW, 4> rows{};
+            for (int y = 0; y < count;) {
+                const int wanted = std::min<int>(rows.size(), count - y);
+                for (int i = 0; i < wanted; ++i) rows[i] = image.row<JSAMPLE>(y + i);
+                y += static_cast<int>(jpeg_read_scanlines(&codec_, rows.data(), wanted));
+            }
+        });
+    }
+
+    JpegErrors errors_;
+    jpeg_decompress_struct codec_{};
+};
+
+}  // namespace
+
+std::optional<ImageFile> decode_jpeg(std::string_view bytes, const ImageAllocator& allocate) {
+    return Decoder(bytes).decode(allocate);
+}
+
+}  // namespace pixelbench

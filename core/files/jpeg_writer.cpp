@@ -1,0 +1,88 @@
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/files/jpeg.hpp"
+#include "core/files/libjpeg.hpp"
+
+// After jpeglib.h.
+#include <jerror.h>
+
+namespace pixelbench {
+namespace {
+
+constexpr int usual_quality = 90;
+
+/// Collects the file block by block, so that no more memory is touched than the file takes.
+struct Destination : jpeg_destination_mgr {
+    Destination() : jpeg_destination_mgr{} {
+        init_destination = [](j_compress_ptr codec) { drain(codec, 0); };
+        empty_output_buffer = [](j_compress_ptr codec) -> boolean {
+            drain(codec, block_bytes);
+            return TRUE;
+        };
+        term_destination = [](j_compress_ptr codec) { drain(codec, block_bytes - codec->dest->free_in_buffer); };
+    }
+
+    static void drain(j_compress_ptr codec, std::size_t count) {
+        auto& self = *static_cast<Destination*>(codec->dest);
+        self.next_output_byte = self.block.data();
+        self.free_in_buffer = block_bytes;
+        try {
+            self.file.append(reinterpret_cast<const char*>(self.block.data()), count);
+            return;
+        } catch (const std::bad_alloc&) {
+            self.file.clear();
+        }
+        ERREXIT1(codec, JERR_OUT_OF_MEMORY, 0);
+    }
+
+    static constexpr std::size_t block_bytes = 64 << 10;
+    std::array<JOCTET, block_bytes> block;
+    std::string file;
+};
+
+void write_segments(jpeg_compress_struct& codec, const ImageMetadata& metadata) {
+    const auto bytes_of = [](const std::string& text) { return reinterpret_cast<const JOCTET*>(text.data()); };
+    if (!metadata.exif.empty()) jpeg_write_marker(&codec, JPEG_APP0 + 1, bytes_of(metadata.exif), metadata.exif.size());
+    if (!metadata.color_profile.empty())
+        jpeg_write_icc_profile(&codec, bytes_of(metadata.color_profile), metadata.color_profile.size());
+}
+
+}  // namespace
+
+std::string encode_jpeg(const Image& image, const ImageMetadata& metadata, const SaveOptions& options) {
+    const Format& format = image.format();
+    const int quality = options.quality > 0 ? options.quality : usual_quality;
+    const bool halved = options.subsampling == Subsampling::automatic ? quality < usual_quality
+                                                                      : options.subsampling == Subsampling::halved;
+    JpegErrors errors;
+    Destination destination;
+    destination.file.reserve(format.bytes() / 4);
+    jpeg_compress_struct codec{.err = &errors};
+    const auto failure = errors.failure_of(codec, [&] {
+        jpeg_create_compress(&codec);
+        codec.dest = &destination;
+        codec.image_width = format.width;
+        codec.image_height = format.height;
+        codec.input_components = format.channels;
+        codec.in_color_space = format.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+        jpeg_set_defaults(&codec);
+        jpeg_set_quality(&codec, quality, TRUE);
+        codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = halved && format.channels == 3 ? 2 : 1;
+        codec.write_JFIF_header = metadata.exif.empty() && metadata.color_profile.empty() ? FALSE : TRUE;
+        jpeg_start_compress(&codec, TRUE);
+        write_segments(codec, metadata);
+        std::array<JSAMPROW, 16> rows{};
+        for (int y = 0; y < format.height;) {
+            const int count = std::min<int>(rows.size(), format.height - y);
+            for (int i = 0; i < count; ++i) rows[i] = image.row<JSAMPLE>(y + i);
+            y += static_cast<int>(jpeg_write_scanlines(&codec, rows.data(), count));
+        }
+        jpeg_finish_compress(&codec);
+    });
+    jpeg_destroy_compress(&codec);
+    if (failure) throw Error(fmt::format("JPEG encoding failed ({})", *failure));
+    return std::move(destination.file);
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/device/services.hpp"
+
+namespace pixelbench::gpu {
+
+class GpuProbes : public Probes {
+public:
+    explicit GpuProbes(Device& device) : device_(device) {}
+
+    Work prepare_copy(const Buffer& from, const Buffer& to, std::size_t bytes) override;
+    Work prepare_arithmetic(double& flops) override;
+    void flush_caches() override;
+    std::vector<std::string> disturbances() override;
+
+    int multiprocessors = 1;
+    std::size_t cache_bytes = 0;
+    /// Empty unless the device is NVIDIA's.
+    std::string pci_address;
+
+private:
+    Work prepare(const char* entry, std::size_t threads, std::vector<KernelArgument> arguments);
+
+    Device& device_;
+    Buffer sweep_buffer_;
+    Work sweep_;
+};
+
+}  // namespace pixelbench::gpu
