@@ -31,7 +31,7 @@ Contender opencv_contender(const Contest& contest, Device& device, const std::st
     const auto sample = [mats, &device, &call = contest.peer_case.opencv] {
         auto& [in, in2, out, first, second, third] = *mats;
         cv::ocl::setUseOpenCL(on_opencl);
-        device.flush_caches();
+        device.probes().flush_caches();
         // OpenCV's queue does not profile, so its OpenCL time is the host's, and includes about 0.01 ms of launching.
         const Stopwatch watch;
         call({in, in2, out, {first, second, third}});
@@ -63,7 +63,7 @@ Contender our_contender(Engine& engine, const Contest& contest, const std::strin
 std::vector<Contender> opencv_contenders(const Contest& contest, Device& device) {
     const PeerCase& peer_case = contest.peer_case;
     if (!peer_case.opencv) return {};
-    if (device.info().id == "cpu") return {opencv_contender<cv::Mat>(contest, device, peer_case.library)};
+    if (device.on_host()) return {opencv_contender<cv::Mat>(contest, device, peer_case.library)};
     if (!device.info().id.starts_with("opencl") || peer_case.library != "OpenCV") return {};
     cv::ocl::setUseOpenCL(true);
     if (!cv::ocl::useOpenCL() || cv::ocl::Device::getDefault().name() != device.info().name) return {};
@@ -73,7 +73,8 @@ std::vector<Contender> opencv_contenders(const Contest& contest, Device& device)
 #ifdef PIXELBENCH_CUDA
 std::vector<Contender> nvidia_contenders(const Contest& contest, const Format& output, Device& device,
                                          const std::filesystem::path& folder) {
-    auto* queues = dynamic_cast<gpu::CudaQueues*>(device.queues());
+    // The device keeps them, and hands the same out again while one thread takes its queues in turn.
+    auto* queues = dynamic_cast<gpu::CudaQueues*>(device.take_queues().get());
     if (queues == nullptr || folder.empty()) return {};
     const auto memories = std::make_shared<std::vector<std::shared_ptr<Memory>>>();
     PeerRequest request{.case_name = contest.peer_case.name, .stream = queues->stream(0)};
@@ -97,14 +98,15 @@ std::vector<Contender> nvidia_contenders(const Contest& contest, const Format& o
     }
     std::vector<Contender> contenders;
     for (const Peer& peer : peers) {
-        const Work work = [peer](int) {
+        const Work work = [peer, queues](Queue queue) {
+            if (queue.set != queues) throw Error("the peer would be timed on another stream than its own");
             if (const int status = peer.enqueue(); status < 0)
                 throw Error(fmt::format("{} failed with status {}", peer.label, status));
         };
         const auto download = [=] {
             const Image image(output);
             const Memory host{output.bytes(), image.data()};
-            work(0);
+            work({queues});
             queues->download(0, {&host, 0, memories->front().get(), 0, host.bytes, true});
             return as_mat(image).clone();
         };

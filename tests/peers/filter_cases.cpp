@@ -32,6 +32,21 @@ void edges(const Frames& frames) {
     cv::threshold(spare[0], frames.out, 63, 255, cv::THRESH_BINARY);
 }
 
+void mirrored_cut(const Frames& frames) {
+    const cv::Rect part(64, 64, 7000, 4000);
+    frames.in.isUMat() ? cv::flip(frames.in.getUMat()(part), frames.spare[0], 1)
+                       : cv::flip(frames.in.getMat()(part), frames.spare[0], 1);
+    cv::bitwise_not(frames.spare[0], frames.out);
+}
+
+void letterbox(const Frames& frames) {
+    const auto& spare = frames.spare;
+    cv::resize(frames.in, spare[0], {3840, 2160});
+    cv::copyMakeBorder(spare[0], spare[1], 840, 840, 0, 0, cv::BORDER_CONSTANT);
+    spare[1].isUMat() ? spare[1].getUMat().convertTo(frames.out, CV_32F, 2.0 / 255, -0.5)
+                      : spare[1].getMat().convertTo(frames.out, CV_32F, 2.0 / 255, -0.5);
+}
+
 void openblas(const Frames& frames) {
     const cv::Mat a = frames.in.getMat();
     const cv::Mat b = frames.in2.getMat();
@@ -56,6 +71,10 @@ std::vector<PeerCase> filter_cases() {
         {"gaussian 5 u16", "gaussian size=5", gray.with(PixelType::u16), gaussian(5)},
         {"gaussian 5 f32", "gaussian size=5", gray.with(PixelType::f32), gaussian(5)},
         {.name = "gaussian 31 gray", .chain = "gaussian size=31", .opencv = gaussian(31), .tolerance = 3.0 / 255},
+        {.name = "gaussian 31 sigma 5",
+         .chain = "gaussian size=31 sigma=5",
+         .opencv = [](const Frames& frames) { cv::GaussianBlur(frames.in, frames.out, {31, 31}, 5); },
+         .tolerance = 3.0 / 255},
         {"convolve 7x7", "convolve kernel=" + to_text(kernel), gray,
          [weights = cv::Mat(cells, true).reshape(1, 7)](const Frames& frames) {
              cv::filter2D(frames.in, frames.out, -1, weights);
@@ -80,8 +99,15 @@ std::vector<PeerCase> filter_cases() {
         {"chain: small windows", "gaussian size=3 | convolve kernel=sharpen | gaussian size=5 | sobel", gray},
         {"chain: colour windows", "gaussian size=5 | convolve kernel=sharpen | color_matrix matrix=sepia", rgb},
         {"chain: heavy windows", "median size=5 | gaussian size=31 | gaussian size=15 | median size=3", gray},
+        {"chain: crop, flip, invert", "crop x=64 y=64 width=7000 height=4000 | flip | invert",
+         rgb.with_size(7680, 4320), mirrored_cut},
+        {"chain: letterbox to floats",
+         "resize width=3840 | pad top=840 bottom=840 | convert to=f32 | brightness_contrast contrast=2",
+         rgb.with_size(7680, 4320), letterbox, "OpenCV", 3.0 / 255},
         {"matmul library", "matmul", square, openblas, "OpenBLAS", 1e-5},
         {"matmul tiled", "matmul variant=tiled", square, openblas, "OpenBLAS", 1e-5},
+        {"matmul 512 tiled", "matmul variant=tiled", square.with_size(512, 512), openblas, "OpenBLAS", 1e-5},
+        {"matmul 512 naive", "matmul variant=naive", square.with_size(512, 512), openblas, "OpenBLAS", 1e-5},
     };
 }
 

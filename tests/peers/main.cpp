@@ -94,8 +94,7 @@ int run(const cv::CommandLineParser& options) {
     Engine engine{kernels::make_catalogue(), DeviceList(gpu::gpu_backends())};
     std::vector<Device*> devices = select_devices(engine.devices, split(options.get<std::string>("device")));
     if (!options.has("device"))
-        std::erase_if(devices,
-                      [](const Device* device) { return !device->info().is_gpu && device->info().id != "cpu"; });
+        std::erase_if(devices, [](const Device* device) { return !device->info().is_gpu && !device->on_host(); });
     cv::setNumThreads(cpu_threads());
     for (const Device* device : devices)
         fmt::print("{}: {} ({})\n", device->info().id, device->info().name, device->info().driver);
