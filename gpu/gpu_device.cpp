@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "gpu/program/assemble.hpp"
+#include "gpu/program/many_items.hpp"
 #include "gpu/program/pass_parameters.hpp"
 
 namespace pixelbench::gpu {
@@ -26,7 +27,7 @@ std::optional<double> GpuDevice::estimate(const Pass& pass) const {
            (has_own_kernel ? std::min(tiling->cost, own_kernel_cost(pass)) : tiling->cost);
 }
 
-Work GpuDevice::prepare(const Pass& pass, const PassViews& views, Range rows) {
+std::vector<Launch> GpuDevice::launches_for(const Pass& pass, const PassViews& views, Range rows) const {
     const std::optional<Tiling>& tiling = tiling_of(pass);
     if (!tiling) {
         throw Error(fmt::format("the window does not fit the {} KiB of local memory that {} gives a work-group",
@@ -35,13 +36,23 @@ Work GpuDevice::prepare(const Pass& pass, const PassViews& views, Range rows) {
     constexpr int most_groups_down = 65535;
     const TilePhase& tile = tiling->output();
     Launch launch{.source = assemble_pass(pass, *tiling), .entry = "pass", .threads = tiling->threads};
-    std::vector<Work> launches;
+    std::vector<Launch> launches;
     for (int top = rows.begin; top < rows.end; top += most_groups_down * tile.rows) {
         const Range part{top, std::min(top + most_groups_down * tile.rows, rows.end)};
         launch.groups = {divide_up(pass.output().width, 4 * tile.quads), divide_up(part.count(), tile.rows), 1};
         launch.arguments = pass_arguments(pass, views, part);
-        launches.push_back(prepare(launch));
+        launches.push_back(launch);
     }
+    return launches;
+}
+
+std::optional<Launch> GpuDevice::for_many(const Launch& launch) const {
+    return kernel_for_many(launch);
+}
+
+Work GpuDevice::prepare(const Pass& pass, const PassViews& views, Range rows) {
+    std::vector<Work> launches;
+    for (const Launch& launch : launches_for(pass, views, rows)) launches.push_back(prepare(launch));
     return [launches = std::move(launches)](Queue queue) {
         for (const Work& work : launches) work(queue);
     };

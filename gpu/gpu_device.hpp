@@ -18,6 +18,8 @@ public:
     [[nodiscard]] Capabilities capabilities() const override { return {MemorySpace::own, limits_.threads}; }
     [[nodiscard]] std::optional<double> estimate(const Pass& pass) const override;
     Work prepare(const Pass& pass, const PassViews& views, Range rows) override;
+    [[nodiscard]] std::vector<Launch> launches_for(const Pass& pass, const PassViews& views, Range rows) const override;
+    [[nodiscard]] std::optional<Launch> for_many(const Launch& launch) const override;
     Probes& probes() override { return probes_; }
 
 protected:

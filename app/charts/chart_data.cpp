@@ -19,6 +19,12 @@ Series series_of(Phase phase) {
     return {to_qt(name_of(phase)), phase_color(phase)};
 }
 
+/// Of a step's compute time.
+Series series_of(const StepResult& step) {
+    if (!step.kind) return series_of(Phase::compute);
+    return {to_qt(*step.kind), step.kind == decode_step ? QColor(0x8172D5) : QColor(0x8C6D31)};
+}
+
 QString stats_text(const Stats& stats) {
     return QString("%1 (min %2, max %3, σ %4, %5 samples)")
         .arg(exact_milliseconds_text(stats.median), number_text(stats.min), number_text(stats.max),
@@ -169,6 +175,35 @@ ChartData totals_chart(const Result& result) {
             "From the input in host memory to the output in host memory. " + whisker_note, Bars{std::move(rows)}};
 }
 
+ChartData files_chart(const Result& result) {
+    std::vector<BarRow> rows;
+    for (const Run& run : file_runs(result)) {
+        BarRow row{
+            .group = to_qt(run.device), .label = label_without_device(run), .spread_ms = spread_of({&run.total_ms})};
+        row.figure = milliseconds_text(run.total_ms.median);
+        row.remark = QString("decode %1, encode %2")
+                         .arg(number_text(codec_total(run, decode_step)), number_text(codec_total(run, encode_step)));
+        row.details = run_label(run) + "\ntotal: " + stats_text(run.total_ms);
+        for (const StepResult& step : run.steps) {
+            for (Segment& segment : phase_segments(step)) {
+                segment.details = step_label(step) + " on " + to_qt(step.device) + "\n" + step_details(step);
+                if (!step.nodes.empty()) segment.node = step.nodes.front();
+                row.segments.push_back(std::move(segment));
+            }
+        }
+        if (const double rest = run.total_ms.median - row.length_ms(); rest > 0)
+            row.segments.push_back({.series = {"overhead", overhead_color()}, .length_ms = rest});
+        // The canvas shows codecs beside the like run from host to host.
+        const Run* like = fastest_run(result.runs, [&](const Run& other) { return run_name(other) == run_name(run); });
+        row.run = like == nullptr ? -1 : static_cast<int>(like - result.runs.data());
+        rows.push_back(std::move(row));
+    }
+    return {ChartKind::files, "", "The whole run, file to file",
+            "From a JPEG file's bytes in memory to the outputs', one file at a time; the CPU's codec uses one core. " +
+                whisker_note,
+            Bars{std::move(rows)}};
+}
+
 ChartData cold_chart(const Result& result) {
     std::vector<BarRow> rows;
     for (const Run& run : result.runs) {
@@ -253,7 +288,8 @@ double BarRow::length_ms() const {
 std::vector<Segment> phase_segments(const StepResult& step) {
     std::vector<Segment> segments;
     const auto add = [&](Phase phase, double median) {
-        if (median > 0) segments.push_back({.series = series_of(phase), .length_ms = median});
+        const Series series = phase == Phase::compute ? series_of(step) : series_of(phase);
+        if (median > 0) segments.push_back({.series = series, .length_ms = median});
     };
     if (step.upload_ms) add(Phase::upload, step.upload_ms->median);
     add(Phase::compute, step.compute_ms.median);
@@ -271,7 +307,7 @@ QString step_details(const StepResult& step) {
         }
     };
     add_transfer("upload", step.upload_ms, step.upload_bytes);
-    lines << "compute: " + stats_text(step.compute_ms);
+    lines << series_of(step).name + ": " + stats_text(step.compute_ms);
     add_transfer("download", step.download_ms, step.download_bytes);
     return lines.join('\n');
 }
@@ -279,7 +315,7 @@ QString step_details(const StepResult& step) {
 std::vector<ChartData> charts_of(const Result& result) {
     std::vector<ChartData> charts;
     if (!result.runs.empty()) {
-        charts = {steps_chart(result), totals_chart(result)};
+        charts = {steps_chart(result), totals_chart(result), files_chart(result)};
         std::set<std::string> seen;
         for (const Run& run : result.runs) {
             if (seen.insert(run.device).second) charts.push_back(timeline_chart(result, run.device));

@@ -91,7 +91,7 @@ struct Curves {
     std::vector<CurveMark> marks;
 };
 
-enum class ChartKind { sweep, steps, totals, timeline, cold, transfers };
+enum class ChartKind { sweep, steps, totals, files, timeline, cold, transfers };
 
 struct ChartData {
     ChartKind kind = ChartKind::steps;

@@ -119,7 +119,8 @@ void bench_command(const PipelineRequest& request, BenchOptions options, const s
         inputs.push_back({.node = id,
                           .name = library::is_noise(source) ? source : fs::path(source).filename().string(),
                           .image = std::move(image),
-                          .decode_ms = library::is_noise(source) ? 0 : decoding.elapsed_ms()});
+                          .decode_ms = library::is_noise(source) ? 0 : decoding.elapsed_ms(),
+                          .path = source});
     }
     deliver(with_progress([&](const Progress& progress) {
                 return axis ? sweep(engine, assignment.pipeline, inputs, *axis, options, progress)

@@ -9,9 +9,12 @@
 #include <cmath>
 #include <optional>
 #include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "app/library/sources.hpp"
 #include "core/place/placement.hpp"
+#include "core/place/whole_files.hpp"
 #include "core/text.hpp"
 
 namespace pixelbench::library {
@@ -25,6 +28,26 @@ std::optional<std::pair<dev_t, ino_t>> identity_of(const std::string& path) {
     if (stat(path.c_str(), &status) != 0) return std::nullopt;
     return std::pair(status.st_dev, status.st_ino);
 }
+
+/// Follows the links in folders' paths, once for each folder: a batch has many files in few of them.
+class RealFolders {
+public:
+    /// The path from the root. A link to a file keeps its own name.
+    std::string place_of(const std::string& path) {
+        const std::size_t name = path.rfind('/') + 1;
+        const auto [entry, is_new] = real_.try_emplace(path.substr(0, name));
+        if (is_new) {
+            const fs::path folder = fs::absolute(name == 0 ? "." : entry->first);
+            std::error_code closed;
+            const fs::path real = fs::weakly_canonical(folder, closed);
+            entry->second = (closed ? folder : real) / "";
+        }
+        return entry->second + path.substr(name);
+    }
+
+private:
+    std::map<std::string, std::string> real_;
+};
 
 /// Hidden files are passed over in silence: macOS leaves a "._photo.jpg" beside every photo.
 std::vector<std::string> images_in(const std::string& folder, std::vector<std::string>& notes) {
@@ -61,6 +84,7 @@ struct Input {
 /// Each once, and in an order that depends neither on the locale nor on how they were given, so that shards agree.
 std::vector<Input> inputs_of(const std::vector<std::string>& given, std::vector<std::string>& notes) {
     std::map<std::string, Input> sorted;
+    RealFolders folders;
     for (const std::string& word : given) {
         if (word.empty()) throw UsageError("an INPUT is empty");
         for (const std::string& source : is_folder(word) ? images_in(word, notes) : std::vector{word}) {
@@ -68,12 +92,8 @@ std::vector<Input> inputs_of(const std::vector<std::string>& given, std::vector<
                 sorted.try_emplace(source, Input{source});
                 continue;
             }
-            // Links to folders are followed, but a link to a file is an input in its own name.
-            const fs::path path = fs::absolute(source);
-            std::error_code closed;
-            const fs::path folder = fs::weakly_canonical(path.parent_path(), closed);
-            const fs::path place = closed ? path : folder / path.filename();
-            sorted.try_emplace(place, Input{source, place, path.filename()});
+            const std::string place = folders.place_of(source);
+            sorted.try_emplace(place, Input{source, place, place.substr(place.rfind('/') + 1)});
         }
     }
     std::vector<Input> inputs;
@@ -106,9 +126,11 @@ void tell_apart(const std::vector<Input*>& rivals) {
 std::vector<BatchItem> items_for(std::vector<Input> inputs, const BatchFiles& files, bool several_outputs,
                                  std::vector<std::string>& notes) {
     const auto path_for = [&](const fs::path& model, const std::string& node) {
-        return (fs::path(files.folders.at(node)) / output_name(model, node, several_outputs, files.format)).string();
+        const std::string& folder = files.folders.at(node);
+        return folder + (folder.empty() || folder.ends_with('/') ? "" : "/") +
+               output_name(model, node, several_outputs, files.format);
     };
-    std::map<std::string, std::vector<Input*>> by_name;
+    std::unordered_map<std::string, std::vector<Input*>> by_name;
     for (Input& input : inputs) {
         const std::string name = lower_case(path_for(input.model, files.folders.begin()->first));
         if (!input.place.empty()) by_name[name].push_back(&input);
@@ -118,7 +140,7 @@ std::vector<BatchItem> items_for(std::vector<Input> inputs, const BatchFiles& fi
     }
 
     std::vector<BatchItem> items(inputs.size());
-    std::set<std::string> taken;
+    std::unordered_set<std::string> taken;
     std::size_t renamed = 0;
     std::string example;
     for (const bool plain_names : {true, false}) {
@@ -127,14 +149,15 @@ std::vector<BatchItem> items_for(std::vector<Input> inputs, const BatchFiles& fi
             if ((input.model == input.place.filename()) != plain_names) continue;
             items[index].input = input.source;
             for (const auto& [node, folder] : files.folders) {
-                const fs::path named = path_for(input.model, node);
-                std::string path = named;
+                const std::string first = path_for(input.model, node);
+                std::string path = first;
                 for (int number = 2; !taken.insert(lower_case(path)).second; ++number) {
+                    const fs::path named = first;
                     path = named.parent_path() /
                            fmt::format("{}-{}{}", named.stem().string(), number, named.extension().string());
                 }
                 items[index].outputs[node] = path;
-                if (path == path_for(input.place.filename(), node)) continue;
+                if (path == (plain_names ? first : path_for(input.place.filename(), node))) continue;
                 if (renamed++ == 0) example = fmt::format("'{}' for '{}'", path, input.source);
             }
         }
@@ -206,7 +229,7 @@ void narrow_batch(Batch& batch, Shard shard, bool skip_existing) {
 }
 
 BatchTools standard_batch_tools() {
-    return {.load = load_source, .settle = place_items};
+    return {.load = load_source, .settle = place_items, .choose_gpu = gpu_for_whole_files};
 }
 
 std::string ending_from(const std::string& format) {
@@ -243,26 +266,38 @@ void make_folder(const std::string& path) {
 }
 
 void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs) {
-    std::set<std::pair<dev_t, ino_t>> read;
-    for (const std::string& input : inputs) {
-        if (const auto identity = identity_of(input)) read.insert(*identity);
-    }
-    std::set<fs::path> taken;
+    std::optional<std::set<std::pair<dev_t, ino_t>>> read;
+    const auto is_read = [&](const std::string& output) {
+        if (!read) {
+            read.emplace();
+            for (const std::string& input : inputs) {
+                if (const auto identity = identity_of(input)) read->insert(*identity);
+            }
+        }
+        const auto identity = identity_of(output);
+        return identity && read->contains(*identity);
+    };
+    RealFolders folders;
+    std::set<std::string> open_folders;
+    std::unordered_set<std::string> taken;
     for (const std::string& output : outputs) {
-        if (const auto identity = identity_of(output); identity && read.contains(*identity)) {
-            throw UsageError(fmt::format("'{}' is an input, and would be overwritten; choose another name", output));
-        }
-        const fs::path path = fs::absolute(output);
-        if (access(path.parent_path().c_str(), X_OK) != 0 || is_folder(output)) {
-            const int cause = is_folder(output) ? EISDIR : errno;
-            throw Error(fmt::format("cannot write '{}': {}", output, std::generic_category().message(cause)));
-        }
+        const auto failure = [&](int cause) {
+            return Error(fmt::format("cannot write '{}': {}", output, std::generic_category().message(cause)));
+        };
+        const std::string folder = output.substr(0, output.rfind('/') + 1) + '.';
+        if (open_folders.insert(folder).second && access(folder.c_str(), X_OK) != 0) throw failure(errno);
+        std::string file = folders.place_of(output);
         // A name that cannot be followed, such as one that is too long, fails by itself when it is written.
-        std::error_code unreachable;
-        const fs::path file = fs::weakly_canonical(path, unreachable);
-        if (!taken.insert(unreachable ? path : file).second) {
-            throw UsageError(fmt::format("'{}' is named for two outputs", output));
+        if (struct stat status{}; lstat(output.c_str(), &status) == 0) {
+            if (is_read(output))
+                throw UsageError(
+                    fmt::format("'{}' is an input, and would be overwritten; choose another name", output));
+            if (is_folder(output)) throw failure(EISDIR);
+            std::error_code unreachable;
+            const fs::path linked = S_ISLNK(status.st_mode) ? fs::weakly_canonical(file, unreachable) : fs::path();
+            if (!linked.empty()) file = linked;
         }
+        if (!taken.insert(file).second) throw UsageError(fmt::format("'{}' is named for two outputs", output));
     }
 }
 

@@ -2,11 +2,12 @@
 
 #include "gpu/backends.hpp"
 #include "kernels/catalogue.hpp"
+#include "kernels/codec/jpeg/codec.hpp"
 
 namespace pixelbench::library {
 
 Engine make_engine() {
-    return {kernels::make_catalogue(), DeviceList(gpu::gpu_backends())};
+    return {kernels::make_catalogue(), DeviceList(gpu::gpu_backends()), &kernels::jpeg::codec()};
 }
 
 }  // namespace pixelbench::library

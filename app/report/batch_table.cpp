@@ -23,6 +23,28 @@ std::string outcome_of(const BatchSummary& summary) {
     return text;
 }
 
+/// As "2 progressive, 1 CMYK".
+std::string counted(const std::map<std::string, std::size_t>& counts, const char* between) {
+    std::string text;
+    for (const auto& [name, count] : counts)
+        text += fmt::format("{}{} {}{}", text.empty() ? "" : ", ", count, between, name);
+    return text;
+}
+
+/// As " on cpu, cuda:0"; empty if there is only the CPU.
+std::string places_of(const CodecCounts& counts) {
+    std::string text;
+    for (const auto& [id, files] : counts.files) text += (text.empty() ? " on " : ", ") + id;
+    return counts.files.size() > counts.files.count(host_device) ? text : "";
+}
+
+void add_codec_notes(Table& table, const char* done, const CodecCounts& counts) {
+    if (counts.files.size() > 1)
+        table.notes.push_back(fmt::format("Files {}: {}.", done, counted(counts.files, "on ")));
+    if (!counts.left_to_cpu.empty())
+        table.notes.push_back(fmt::format("Files {} on the CPU instead: {}.", done, counted(counts.left_to_cpu, "")));
+}
+
 }  // namespace
 
 Table batch_table(const BatchSummary& summary) {
@@ -30,15 +52,12 @@ Table batch_table(const BatchSummary& summary) {
     if (summary.done == 0) return table;
     const ExecutorTimes& pipeline = summary.pipeline;
     std::string on;
-    std::string shares;
-    for (const auto& [id, files] : pipeline.devices) {
-        on += (on.empty() ? " on " : ", ") + id;
-        shares += fmt::format("{}{} on {}", shares.empty() ? "Files computed: " : ", ", files, id);
-    }
-    std::vector<std::pair<std::string, double>> stages{{"read and decode", summary.decode_ms},
-                                                       {"plan, compile and allocate", pipeline.setup_ms},
-                                                       {"compute" + on, pipeline.compute_ms},
-                                                       {"encode and write", summary.encode_ms}};
+    for (const auto& [id, files] : pipeline.devices) on += (on.empty() ? " on " : ", ") + id;
+    std::vector<std::pair<std::string, double>> stages{
+        {"read and decode" + places_of(summary.decoded), summary.decode_ms + pipeline.decode_ms},
+        {"plan, compile and allocate", pipeline.setup_ms},
+        {"compute" + on, pipeline.compute_ms},
+        {"encode" + places_of(summary.encoded) + " and write", summary.encode_ms + pipeline.encode_ms}};
     if (pipeline.devices.size() > pipeline.devices.count(host_device)) {
         stages.insert(stages.begin() + 2, {"stage and transfer", pipeline.transfer_ms});
     }
@@ -47,11 +66,19 @@ Table batch_table(const BatchSummary& summary) {
     for (const auto& [name, ms] : stages) total_ms += ms;
     table.headings = {"stage", "seconds", "ms a file", "share"};
     for (const auto& [name, ms] : stages) {
-        table.rows.push_back({name, fmt::format("{:.2f}", ms / 1000), fmt::format("{:.1f}", ms / files),
+        table.rows.push_back({name, fmt::format("{:.2f}", ms / 1000),
+                              fmt::format("{:.{}f}", ms / files, total_ms < 10 * files ? 2 : 1),
                               fmt::format("{:.0f}%", 100 * ms / total_ms)});
     }
-    table.notes = {"Stages overlap across files, so their sum can exceed the elapsed time."};
-    if (pipeline.devices.size() > 1) table.notes.insert(table.notes.begin(), shares + '.');
+    add_codec_notes(table, "decoded", summary.decoded);
+    if (pipeline.devices.size() > 1)
+        table.notes.push_back(fmt::format("Files computed: {}.", counted(pipeline.devices, "on ")));
+    add_codec_notes(table, "encoded", summary.encoded);
+    if (pipeline.convoys > 0) {
+        table.notes.push_back(
+            fmt::format("{} small files shared their launches, in {} groups.", pipeline.convoyed, pipeline.convoys));
+    }
+    table.notes.emplace_back("Stages overlap across files, so their sum can exceed the elapsed time.");
     return table;
 }
 

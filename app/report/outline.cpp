@@ -131,7 +131,8 @@ Outline outline_of(const Result& result, int figure_width) {
     add("Warnings", {warnings_in(result)});
     add("Pipeline", pipeline_of(result, figure_width));
     if (figure_width > 0) add("Charts", blocks_of(render_figures(result, figure_width, figure_pixel_ratio)));
-    add("Runs", {sweep_table(result), totals_table(result), cold_table(result), unsupported_table(result)});
+    add("Runs", {sweep_table(result), totals_table(result), files_table(result), cold_table(result),
+                 unsupported_table(result)});
     add("Steps", steps);
     add("Ceilings", blocks_of(ceiling_tables(result)));
     add("Hardware", hardware_of(result.machine));

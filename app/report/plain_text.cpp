@@ -61,7 +61,7 @@ std::string plain_text(const Result& result) {
     } else {
         if (!result.ceilings.empty()) text += fmt::format("{}\n\n", rates_legend);
         for (const Run& run : result.runs) text += plain_text(steps_table(result, run));
-        text += plain_text(cold_table(result)) + plain_text(totals_table(result));
+        text += plain_text(cold_table(result)) + plain_text(totals_table(result)) + plain_text(files_table(result));
     }
     text += plain_text(unsupported_table(result));
     if (!text.empty()) text.pop_back();

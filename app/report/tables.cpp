@@ -59,6 +59,28 @@ Table totals_table(const Result& result) {
     return table;
 }
 
+Table files_table(const Result& result) {
+    Table table{.title = "Warm runs, file to file (medians, ms)",
+                .headings = {"configuration", "total", "±", "vs best", "decode", "upload", "compute", "download",
+                             "encode", "samples"},
+                .notes = {"One JPEG file at a time, from its bytes in memory to the outputs'. The CPU's codec uses one "
+                          "core, so a folder gains more there."}};
+    const Run* fastest = fastest_run(file_runs(result));
+    for (const Run& run : file_runs(result)) {
+        const double best = fastest->total_ms.median;
+        double compute = 0;
+        for (const StepResult& step : run.steps) compute += step.kind ? 0 : step.compute_ms.median;
+        table.rows.push_back({run_name(run), figure_text(run.total_ms.median),
+                              cost(median_uncertainty(run.total_ms.samples)),
+                              best > 0 ? fmt::format("{:.2f}x", run.total_ms.median / best) : nothing,
+                              cost(codec_total(run, decode_step)), transfer_cost(phase_total(run, Phase::upload)),
+                              cost(compute), transfer_cost(phase_total(run, Phase::download)),
+                              cost(codec_total(run, encode_step)), std::to_string(run.total_ms.samples.size())});
+        for (const std::string& warning : run.warnings) table.warnings.push_back(run.device + ": " + warning);
+    }
+    return table;
+}
+
 Table steps_table(const Result& result, const Run& run) {
     Table table{.title = run_name(run),
                 .headings = {"step", "device", "upload ms", "compute ms", "download ms", "upload rate", "compute rate",

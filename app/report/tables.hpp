@@ -23,6 +23,9 @@ struct Table {
 
 /// A row a run: its total and what that is made of.
 Table totals_table(const Result& result);
+/// The same from file to file; no rows if that was not measured.
+Table files_table(const Result& result);
+
 inline constexpr std::string_view rates_legend =
     "Times are medians. After a rate stands its share of the device's ceiling.";
 

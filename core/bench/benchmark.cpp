@@ -7,14 +7,17 @@
 #include <set>
 
 #include "core/bench/ceilings.hpp"
+#include "core/bench/file_runs.hpp"
 #include "core/bench/machine.hpp"
 #include "core/bench/trial.hpp"
 #include "core/bench/verify.hpp"
 #include "core/files/image_file.hpp"
+#include "core/files/jpeg.hpp"
 #include "core/graph/code.hpp"
 #include "core/judge/findings.hpp"
 #include "core/log.hpp"
 #include "core/place/placement.hpp"
+#include "core/platform/storage.hpp"
 
 namespace pixelbench {
 namespace {
@@ -62,6 +65,7 @@ public:
           progress_(progress),
           configurations_(list_configurations(engine, pipeline, options)),
           result_{.pipeline = pipeline} {
+        if (inputs.size() == 1 && is_jpeg_ending(options.encode_as)) path_ = inputs.front().path;
         for (const BenchInput& input : inputs) {
             sources_[input.node] = input.image;
             decode_ms_ += input.decode_ms;
@@ -75,6 +79,7 @@ public:
         for (const Configuration& configuration : configurations_) admit(configuration);
         sample_together();
         if (result_.runs.empty() && !result_.unsupported.empty()) throw Error(result_.unsupported.front().reason);
+        measure_from_file();
         if (options_.ceilings) measure_ceilings();
         result_.machine = describe_machine(engine_.devices, used_);
         if (options_.devices.empty()) result_.machine.unavailable = engine_.devices.unavailable();
@@ -180,6 +185,34 @@ private:
         trials_.clear();
     }
 
+    /// Once on each device, with the last schedule and the first transfer mode that were asked for.
+    void measure_from_file() {
+        std::string buffer;
+        const std::optional<std::string_view> file = read_file_starting(path_, jpeg_signature, buffer);
+        if (!file) return;
+        std::vector<Configuration> chosen;
+        for (const Run& run : result_.runs) {
+            if (run.device == auto_device || run.schedule != options_.schedules.back() ||
+                std::ranges::count(chosen, run.device, &Configuration::device) > 0) {
+                continue;
+            }
+            // A driver that is really the CPU would compile and decode for long, and tell nothing about a GPU.
+            const bool is_emulated = run.device != host_device && !engine_.devices.at(run.device).info().is_gpu;
+            if (!is_emulated || !options_.devices.empty())
+                chosen.push_back({run.device, run.schedule, run.transfer, options_.streams, options_.pool});
+        }
+        if (chosen.empty()) return;
+        report("measuring from file to file");
+        try {
+            result_.scenarios.push_back(
+                {file_end, file_end, measure_files(engine_, result_.pipeline, *file, chosen, options_, progress_)});
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const Error& error) {
+            result_.runs.front().warnings.push_back(fmt::format("not measured from file to file: {}", error.what()));
+        }
+    }
+
     void measure_ceilings() {
         std::set<Transfer> copied;
         for (const Run& run : result_.runs) {
@@ -203,6 +236,8 @@ private:
     std::vector<Configuration> configurations_;
     Result result_;
     Images sources_;
+    /// Empty unless the outputs are to be JPEG files too.
+    std::string path_;
     std::list<Trial> trials_;
     std::vector<Device*> used_;
     Images expected_;

@@ -16,6 +16,8 @@ struct BenchInput {
     std::string name;
     Image image;
     double decode_ms = 0;
+    /// The file, if there is one. A pipeline with one input, a JPEG file, is also measured from file to file.
+    std::string path;
 };
 
 struct BenchOptions {

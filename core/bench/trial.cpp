@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "core/bench/file_trip.hpp"
+
 namespace pixelbench {
 namespace {
 
@@ -39,9 +41,10 @@ std::vector<StepResult> describe_steps(const Job& job, Transfer transfer) {
 }  // namespace
 
 Trial::Trial(Engine& engine, Plan plan, const Images& sources, const Configuration& configuration,
-             const BenchOptions& options)
+             const BenchOptions& options, const FileTrip* trip)
     : sources_(sources),
       options_(options),
+      trip_(trip),
       run_{.device = configuration.device,
            .schedule = configuration.schedule,
            .transfer = configuration.transfer,
@@ -57,34 +60,40 @@ Trial::Trial(Engine& engine, Plan plan, const Images& sources, const Configurati
         run_.cold.init_ms += device->init_ms();
         run_.peak_device_bytes += job_->script().slots.device_bytes(*device);
     }
-    samples_ = Samples(run_.steps.size());
 #ifndef NDEBUG
     warn("this is a debug build, whose CPU steps and overhead are far slower than a release's");
 #endif
+}
+
+Timing Trial::run(Job::Mode mode, const Progress& progress) {
+    return trip_ != nullptr ? trip_->run(*job_, progress) : job_->run(mode, progress);
 }
 
 void Trial::start(const Progress& progress) {
     // Memory left over from earlier work would hide what allocation costs.
     for (const Slot& slot : job_->script().slots.all()) slot.device->trim();
     const Stopwatch watch;
+    if (trip_ != nullptr) job_->borrow(sources_);
     job_->allocate();
     run_.cold.allocate_ms = watch.elapsed_ms();
     job_->load(sources_);
     run_.staging_ms = watch.elapsed_ms() - run_.cold.allocate_ms;
-    run_.cold.first_run_ms = job_->run(Job::Mode::plain, progress).total_ms;
-    for (int i = 0; i < options_.warmup; ++i) job_->run(Job::Mode::measured, progress);
+    run_.cold.first_run_ms = run(Job::Mode::plain, progress).total_ms;
+    if (trip_ != nullptr) trip_->complete(run_.steps, *job_);
+    samples_ = Samples(run_.steps.size());
+    for (int i = 0; i < options_.warmup; ++i) run(Job::Mode::measured, progress);
 }
 
 void Trial::sample(const Progress& progress, int count) {
     const Stopwatch watch;
     // Other configurations have run meanwhile, and an idle GPU or bus takes a moment to return to speed.
-    if (options_.warmup > 0 && run_.cold.first_run_ms < 1000) job_->run(Job::Mode::measured, progress);
+    if (options_.warmup > 0 && run_.cold.first_run_ms < 1000) run(Job::Mode::measured, progress);
     for (int i = 0; i < count && (options_.iterations == 0 || completion() < 1); ++i) {
         for (const Stopwatch pause; pause.elapsed_ms() < 1000 * options_.cooldown_seconds;) {
             progress.throw_if_cancelled();
             std::this_thread::sleep_for(std::chrono::milliseconds(5));
         }
-        samples_.add(job_->run(Job::Mode::measured, progress));
+        samples_.add(run(Job::Mode::measured, progress));
     }
     spent_ms_ += watch.elapsed_ms();
     steady_ = samples_.count() >= fewest_steady_samples && samples_.steady();

@@ -7,12 +7,14 @@
 
 namespace pixelbench {
 
+class FileTrip;
+
 /// One configuration while it is being measured.
 class Trial {
 public:
-    /// Compiles.
+    /// Compiles. With a `trip`, whose plan and sources these are, each run is a whole trip.
     Trial(Engine& engine, Plan plan, const Images& sources, const Configuration& configuration,
-          const BenchOptions& options);
+          const BenchOptions& options, const FileTrip* trip = nullptr);
 
     [[nodiscard]] const Job& job() const { return *job_; }
 
@@ -27,8 +29,11 @@ public:
     [[nodiscard]] Run finish();
 
 private:
+    Timing run(Job::Mode mode, const Progress& progress);
+
     const Images& sources_;
     const BenchOptions& options_;
+    const FileTrip* trip_;
     std::unique_ptr<Job> job_;
     Run run_;
     Samples samples_{0};

@@ -69,6 +69,15 @@ public:
     virtual Work prepare(const Pass& pass, const PassViews& views, Range rows) = 0;
     /// Only for a device that runs kernels.
     virtual Work prepare(const Launch& launch) = 0;
+    /// What prepare() would launch for the pass.
+    [[nodiscard]] virtual std::vector<Launch> launches_for(const Pass& /*pass*/, const PassViews& /*views*/,
+                                                           Range /*rows*/) const {
+        return {};
+    }
+    /// The kernel rewritten to serve up to 64 items, whose groups follow each other in x, if it can be. It then takes a
+    /// buffer, a table's position there in words, and the count of items. An item's row holds its groups across, its
+    /// first group, and its arguments: a buffer as a position in bytes, and an int64 as two words, the low one first.
+    [[nodiscard]] virtual std::optional<Launch> for_many(const Launch& /*launch*/) const { return std::nullopt; }
 
     /// Queues that nobody else uses until their holder lets go, who must leave them finished. Null on the host.
     std::shared_ptr<Queues> take_queues();

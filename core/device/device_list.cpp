@@ -47,6 +47,15 @@ Device& DeviceList::host() {
     return *discovered(entries_.front()).devices.front();
 }
 
+Device* DeviceList::first_gpu() {
+    for (Entry& entry : entries_) {
+        for (const auto& device : discovered(entry).devices) {
+            if (device->info().is_gpu) return device.get();
+        }
+    }
+    return nullptr;
+}
+
 std::vector<Device*> DeviceList::all() {
     std::vector<Device*> devices;
     for (Entry& entry : entries_) {

@@ -30,6 +30,8 @@ public:
     Device& at(std::string_view name);
     /// The CPU.
     Device& host();
+    /// Loads no further driver once it has found one; null if there is none.
+    Device* first_gpu();
     /// The CPU first.
     std::vector<Device*> all();
     std::vector<DeviceInfo> infos();

@@ -38,8 +38,11 @@ public:
         return constant(count, [numbers = std::move(numbers)] { return numbers; });
     }
 
+    /// A 32-bit number of the device's, which the host reads after the run. Only codecs have a reader.
+    virtual const Buffer* report() = 0;
+
     virtual void add(Work work) = 0;
-    void launch(const Launch& launch) { add(device.prepare(launch)); }
+    virtual void launch(const Launch& launch) { add(device.prepare(launch)); }
     /// Only when not on_gpu().
     void call(std::function<void()> function) {
         add([function = std::move(function)](Queue) { function(); });

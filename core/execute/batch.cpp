@@ -6,12 +6,13 @@
 #include <chrono>
 #include <cmath>
 #include <condition_variable>
-#include <memory>
+#include <deque>
 #include <mutex>
 #include <set>
 #include <thread>
 
 #include "core/execute/job.hpp"
+#include "core/execute/passage.hpp"
 #include "core/files/codecs.hpp"
 #include "core/names.hpp"
 
@@ -22,20 +23,6 @@ constexpr auto report_interval = std::chrono::milliseconds(100);
 
 /// Up to here one thread computes an image about as soon as several would.
 constexpr std::size_t small_image_bytes = 2 << 20;
-
-std::string message_of(const std::exception_ptr& error) {
-    try {
-        std::rethrow_exception(error);
-    } catch (const std::bad_alloc&) {
-        return "out of host memory";
-    } catch (const std::exception& cause) {
-        return cause.what();
-    }
-}
-
-void add_notes(std::vector<std::string>& all, const std::string& file, const std::vector<std::string>& notes) {
-    for (const std::string& note : notes) all.push_back(fmt::format("{}: {}", file, note));
-}
 
 /// One for each device that shares the batch.
 std::vector<Configuration> configurations_of(Engine& engine, const Batch& batch) {
@@ -50,20 +37,32 @@ std::vector<Configuration> configurations_of(Engine& engine, const Batch& batch)
     return configurations.empty() ? std::vector{batch.configuration} : configurations;
 }
 
+Executor::Options options_for(Engine& engine, const Batch& batch, const BatchTools& tools) {
+    Executor::Options options{configurations_of(engine, batch), batch.input_node, tools.settle, tools.image_bytes};
+    Configuration& first = options.configurations.front();
+    if (first.device != auto_device || !tools.choose_gpu) return options;
+    if (const std::string gpu = tools.choose_gpu(engine, batch); !gpu.empty()) {
+        options.spare = first;
+        first.device = gpu;
+    }
+    return options;
+}
+
 class BatchRun {
 public:
     BatchRun(Engine& engine, const Batch& batch, const BatchTools& tools, const Progress& progress)
         : batch_(batch),
           tools_(tools),
           progress_(progress),
-          configurations_(configurations_of(engine, batch)),
-          threads_(
-              std::min(std::max<std::size_t>(tools.threads > 0 ? tools.threads : cpu_threads(), configurations_.size()),
-                       batch.items.size())),
-          executor_(engine, batch.pipeline, {configurations_, batch.input_node, tools.settle, tools.image_bytes}),
+          setting_{engine, batch, tools},
+          options_(options_for(engine, batch, tools)),
+          threads_(std::min(
+              std::max<std::size_t>(tools.threads > 0 ? tools.threads : cpu_threads(), options_.configurations.size()),
+              batch.items.size())),
+          executor_(engine, batch.pipeline, options_),
           under_way_(threads_) {
         for (const std::string& id : batch.pipeline.ids_of(output_operation))
-            save_options_[id] = save_options_of(*batch.pipeline.find(id), engine.catalogue);
+            setting_.save_options[id] = save_options_of(*batch.pipeline.find(id), engine.catalogue);
     }
 
     BatchSummary run() {
@@ -89,21 +88,12 @@ public:
     }
 
 private:
-    /// What became of an item.
-    struct Fate {
-        bool decoded = false;
-        bool done = false;
-        std::exception_ptr error;
-        std::vector<std::string> notes;
-        std::vector<std::string> warnings;
-        double decode_ms = 0;
-        double encode_ms = 0;
-    };
-
     void load_fixed_sources() {
         const Stopwatch decoding;
-        for (const auto& [id, source] : batch_.fixed_sources)
-            add_notes(notes_, source, (fixed_[id] = tools_.load(source, {})).notes);
+        for (const auto& [id, source] : batch_.fixed_sources) {
+            for (const std::string& note : (setting_.fixed[id] = tools_.load(source, {})).notes)
+                notes_.push_back(fmt::format("{}: {}", source, note));
+        }
         summary_.decode_ms += decoding.elapsed_ms();
     }
 
@@ -131,112 +121,131 @@ private:
         return goes_on;
     }
 
+    [[nodiscard]] bool has_files_to_start() const { return started_ < batch_.items.size() && !stop_.stop_requested(); }
+
     void work() {
-        for (std::size_t index = started_++; index < batch_.items.size() && !stop_.stop_requested();
-             index = started_++) {
-            Fate fate = attempt(index, under_way_.take(1));
-            // libvips keeps one record of errors for all threads, and memory may have run out for the others' sake.
-            // So the cause that is reported is that of a second try, with no other file under way.
-            if (fate.error && !fate.decoded && threads_ > 1) fate = attempt(index, under_way_.take_all());
-            record(batch_.items[index].input, fate);
+        std::string buffer;
+        while (has_files_to_start()) {
+            for (Passage& passage : take_round(buffer)) {
+                retry(passage, buffer);
+                record(passage);
+            }
         }
         const std::scoped_lock lock(mutex_);
         --working_;
         news_.notify_one();
     }
 
-    /// `turn` is held meanwhile.
-    Fate attempt(std::size_t index, [[maybe_unused]] const Budget::Share& turn) {
-        Fate fate;
+    /// Takes files while they board a convoy, and one that does not, and gives each its first try.
+    std::deque<Passage> take_round(std::string& buffer) {
+        const Budget::Share turn = under_way_.take(1);
+        Executor::Item flight(executor_);
+        // A convoy's kernels are compiled apart, which a few files would not repay.
+        const bool may_board = batch_.items.size() >= 2 * threads_;
+        std::deque<Passage> passages;
+        std::size_t aboard = 0;
+        while (aboard == passages.size() && !flight.convoy_is_full() && !stop_.stop_requested()) {
+            const std::size_t index = started_++;
+            if (index >= batch_.items.size()) break;
+            Passage& passage = passages.emplace_back(setting_, index);
+            attempt(passage, [&] {
+                passage.read(flight, buffer);
+                if (may_board && flight.board(passage.sources, passage.wanted, passage.ends())) ++aboard;
+            });
+        }
+        if (aboard > 0 && !stop_.stop_requested()) {
+            std::vector<Outcome> outcomes;
+            attempt(passages.front(), [&] { outcomes = flight.run_convoy(); });
+            for (std::size_t index = 0; index < aboard; ++index) {
+                Passage& passage = passages[index];
+                if (outcomes.empty()) passage.error = passages.front().error;
+                if (!outcomes.empty()) attempt(passage, [&] { passage.write(std::move(outcomes[index])); });
+            }
+        }
+        if (aboard < passages.size() && !passages.back().error)
+            attempt(passages.back(), [&] { run_alone(passages.back(), flight); });
+        for (Passage& passage : passages) passage.sources.clear();
+        return passages;
+    }
+
+    void retry(Passage& passage, std::string& buffer) {
+        const auto again = [&]([[maybe_unused]] const Budget::Share& turn, bool on_spare) {
+            passage.error = nullptr;
+            passage.state = Passage::State::begun;
+            Executor::Item flight(executor_, on_spare);
+            attempt(passage, [&] {
+                passage.read(flight, buffer);
+                run_alone(passage, flight);
+            });
+            passage.sources.clear();
+        };
+        while (passage.falls_back()) again(under_way_.take(1), false);
+        // `auto` must not fail where the CPU would not.
+        if (passage.error && passage.state == Passage::State::read && options_.spare) again(under_way_.take(1), true);
+        // libvips keeps one record of errors for all threads, and memory may have run out for the others' sake.
+        // So the cause that is reported is that of a second try, with no other file under way.
+        if (passage.error && passage.state == Passage::State::begun && threads_ > 1)
+            again(under_way_.take_all(), false);
+    }
+
+    template <class Action>
+    void attempt(Passage& passage, const Action& action) {
         try {
-            if (!stop_.stop_requested()) process(index, fate);
+            if (!stop_.stop_requested()) action();
         } catch (const UnsupportedTransfer&) {
             stop_.request_stop();
             const std::scoped_lock lock(mutex_);
             fatal_ = std::current_exception();
         } catch (const Cancelled&) {
-            return {};
+            passage.notes.clear();
         } catch (...) {
-            fate.error = std::current_exception();
+            passage.error = std::current_exception();
         }
-        return fate;
     }
 
-    void process(std::size_t index, Fate& fate) {
-        const BatchItem& item = batch_.items[index];
-        Executor::Item flight(executor_);
-        const Stopwatch decoding;
-        ImageFile input = tools_.load(item.input, [&](const Format& format) {
-            const OneThread alone(threads_ > 1);
-            return flight.allocate(format);
-        });
-        fate.decoded = true;
-        fate.decode_ms = decoding.elapsed_ms() - flight.waited_ms();
-        add_notes(fate.notes, item.input, input.notes);
+    void run_alone(Passage& passage, Executor::Item& flight) {
         if (stop_.stop_requested()) return;
-
-        Outcome outcome = compute(flight, index, std::exchange(input.image, {}));
-        fate.warnings = std::move(outcome.warnings);
-        const Stopwatch encoding;
-        for (const auto& [id, path] : item.outputs)
-            add_notes(fate.notes, path,
-                      tools_.save(path, outcome.images.at(id), metadata_for(id, input), save_options_.at(id)));
-        fate.encode_ms = encoding.elapsed_ms();
-        fate.done = true;
+        passage.write(compute(passage, flight));
     }
 
-    Outcome compute(Executor::Item& flight, std::size_t index, Image input) {
-        const std::size_t bytes = input.format().bytes();
-        Images sources{{batch_.input_node, std::move(input)}};
-        for (const auto& [id, file] : fixed_) sources.emplace(id, file.image);
-        std::vector<std::string> wanted;
-        for (const auto& [id, path] : batch_.items[index].outputs) wanted.push_back(id);
+    Outcome compute(Passage& passage, Executor::Item& flight) {
+        const Images sources = std::exchange(passage.sources, {});
+        const std::size_t bytes = sources.at(batch_.input_node).format().bytes();
         // While every core has files of its own to come, sharing one file's rows among them would only cost.
         const bool cores_are_busy = threads_ >= static_cast<std::size_t>(cpu_threads()) &&
                                     started_ + threads_ <= batch_.items.size() &&
                                     4 * bytes * threads_ <= tools_.image_bytes;
         const OneThread alone(threads_ > 1 &&
                               (cores_are_busy || (bytes <= small_image_bytes && started_ < batch_.items.size())));
-        flight.submit(sources, wanted, batch_.items.size() - index, {stop_.get_token()});
+        flight.submit(sources, passage.wanted, batch_.items.size() - passage.index, {stop_.get_token()},
+                      passage.ends());
         return flight.wait();
     }
 
-    /// That of the item's input, or else of the first fixed one, that leads to this output.
-    [[nodiscard]] const ImageMetadata& metadata_for(const std::string& output, const ImageFile& input) const {
-        if (!fixed_.empty() && !reaches(batch_.pipeline, batch_.input_node, output)) {
-            for (const std::string& id : batch_.pipeline.ids_of(input_operation)) {
-                if (reaches(batch_.pipeline, id, output)) return fixed_.at(id).metadata;
-            }
-        }
-        return input.metadata;
-    }
-
-    void record(const std::string& input, const Fate& fate) {
+    void record(const Passage& passage) {
         const std::scoped_lock lock(mutex_);
-        summary_.decode_ms += fate.decode_ms;
-        summary_.encode_ms += fate.encode_ms;
-        summary_.done += fate.done ? 1 : 0;
-        for (const std::string& warning : fate.warnings) {
+        passage.count_into(summary_);
+        for (const std::string& warning : passage.warnings) {
             if (warned_.insert(warning).second) notes_.push_back(warning);
         }
-        notes_.insert(notes_.end(), fate.notes.begin(), fate.notes.end());
-        if (fate.error) {
-            std::string message = message_of(fate.error);
+        notes_.insert(notes_.end(), passage.notes.begin(), passage.notes.end());
+        if (passage.error) {
+            const std::string& input = batch_.items[passage.index].input;
+            std::string message = passage.error_message();
             if (message.find("'" + input + "'") == std::string::npos) message = fmt::format("{}: {}", input, message);
-            summary_.failures.push_back({input, message, fate.error});
+            summary_.failures.push_back({input, message, passage.error});
         }
-        if (fate.error || !notes_.empty()) news_.notify_one();
+        if (passage.error || !notes_.empty()) news_.notify_one();
     }
 
     const Batch& batch_;
     const BatchTools& tools_;
     const Progress& progress_;
     const Stopwatch clock_;
-    const std::vector<Configuration> configurations_;
+    BatchSetting setting_;
+    const Executor::Options options_;
     const std::size_t threads_;
     std::chrono::steady_clock::time_point reported_;
-    std::map<std::string, ImageFile> fixed_;
-    std::map<std::string, SaveOptions> save_options_;
     Executor executor_;
     Budget under_way_;
     std::stop_source stop_;

@@ -42,18 +42,29 @@ struct BatchFailure {
 };
 
 struct BatchTools {
-    /// These three are called on the batch's threads; the others on the one that runs the batch.
+    /// These three are called on the batch's threads; the others on the one that runs the batch. The first two are
+    /// not asked for a file that a device decodes or encodes.
     std::function<ImageFile(const std::string& source, const ImageAllocator&)> load = read_image;
     std::function<std::vector<std::string>(const std::string& path, const Image&, const ImageMetadata&,
                                            const SaveOptions&)>
         save = write_image;
     Settler settle;
+    /// Asked first under `auto`: the id of a GPU that should decode, compute and encode; empty to leave it to `settle`.
+    std::function<std::string(Engine&, const Batch&)> choose_gpu;
     std::function<void(const std::string& note)> on_note;
     std::function<void(const BatchFailure&)> on_failure;
     /// Files under way at a time; 0 for as many as the CPU may use threads.
     int threads = 0;
     /// A file waits while its images would bring those under way beyond this.
     std::size_t image_bytes = std::size_t{2} << 30U;
+};
+
+/// Of the files that are done.
+struct CodecCounts {
+    /// By device id.
+    std::map<std::string, std::size_t> files;
+    /// Those that the CPU took although a device was asked to, by reason.
+    std::map<std::string, std::size_t> left_to_cpu;
 };
 
 struct BatchSummary {
@@ -63,10 +74,12 @@ struct BatchSummary {
     std::size_t left = 0;
     std::vector<BatchFailure> failures;
     double elapsed_ms = 0;
-    /// These are added up over all files, and so over threads that worked at the same time.
+    /// The host's share, with reading and writing. It is added up over threads that worked at the same time.
     double decode_ms = 0;
     double encode_ms = 0;
     ExecutorTimes pipeline;
+    CodecCounts decoded;
+    CodecCounts encoded;
 };
 
 /// Each of its threads takes one file after another from its decoding to its encoding. A file that fails is recorded

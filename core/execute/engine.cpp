@@ -18,10 +18,8 @@ Outcome run_pipeline(Engine& engine, const Pipeline& pipeline, const Images& sou
     const double total_ms = job.run(Job::Mode::plain, progress).total_ms;
     write_log(LogLevel::debug, fmt::format("ran {} steps in {:.3f} ms", job.plan().steps.size(), total_ms));
 
-    Outcome outcome{.images = job.results(), .warnings = job.script().warnings};
-    for (const Step& step : job.plan().steps) {
-        for (const std::string& node : step.nodes) outcome.placement[node] = step.device;
-    }
+    Outcome outcome = job.outcome();
+    outcome.warnings = job.script().warnings;
     return outcome;
 }
 

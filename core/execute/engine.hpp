@@ -6,6 +6,7 @@
 
 #include "core/device/device_list.hpp"
 #include "core/execute/configuration.hpp"
+#include "core/execute/ends.hpp"
 #include "core/graph/operation.hpp"
 #include "core/graph/pipeline.hpp"
 #include "core/image/image.hpp"
@@ -17,6 +18,8 @@ namespace pixelbench {
 struct Engine {
     Catalogue catalogue;
     DeviceList devices;
+    /// Without one, the CPU decodes and encodes every file.
+    const DeviceCodec* codec = nullptr;
 };
 
 /// By node id.
@@ -30,12 +33,24 @@ struct Workload {
     std::vector<std::string> wanted;
 };
 
+/// What a device has made of an output.
+struct Stream {
+    Format image;
+    /// Empty if the device had too little room for them.
+    std::string_view bytes;
+    std::shared_ptr<Memory> memory;
+};
+
 struct Outcome {
     Images images;
     /// The device that each computed node ran on, by node id.
     std::map<std::string, std::string> placement;
     /// What ran otherwise than asked.
     std::vector<std::string> warnings;
+    /// By node id, in place of images.
+    std::map<std::string, Stream> streams;
+    /// What a device's decoder reported, if that is not 0.
+    std::uint32_t refusal = 0;
 };
 
 /// Runs once what the nodes `wanted` need (if none is named, the output nodes), starting from `sources`: the images

@@ -1,5 +1,6 @@
 #include "core/execute/executor.hpp"
 #include "core/device/cpu/parallel.hpp"
+#include "core/execute/convoy.hpp"
 #include "core/execute/job.hpp"
 
 #include <fmt/core.h>
@@ -16,11 +17,19 @@ constexpr std::size_t most_idle_bytes = 128 << 20;
 /// Pooled memory is touched at once, and a file's header may promise far more than the file holds.
 constexpr std::size_t largest_pooled_input = 512 << 20;
 
+/// Beyond this one item keeps a GPU about as busy as several would.
+constexpr std::int64_t most_convoy_pixels = 1 << 20;
+
+const Format& image_format(const std::string& id, const Format& source, const Ends& ends) {
+    const auto decoding = ends.decodings.find(id);
+    return decoding == ends.decodings.end() ? source : decoding->second.coding.image;
+}
+
 /// The pixels to a power of two: within that, the same devices win.
-std::string size_class(const Workload& workload) {
+std::string size_class(const Workload& workload, const Ends& ends) {
     std::string text;
     for (const auto& [id, image] : workload.sources) {
-        const Format& format = image.format();
+        const Format& format = image_format(id, image.format(), ends);
         text +=
             fmt::format("{} {} {};", std::lround(std::log2(format.pixels())), format.channels, name_of(format.type));
     }
@@ -46,20 +55,11 @@ Device* uploader_of(const Job& job, const std::string& node) {
 
 }  // namespace
 
-struct Executor::Lane {
-    Configuration configuration;
-    int in_flight = 0;
-    std::size_t begun = 0;
-    /// That of its latest job.
-    Device* uploader = nullptr;
-    /// By class of size.
-    std::map<std::string, Configuration> settled;
-};
-
 struct Executor::Idle {
     const Lane* lane = nullptr;
     Formats formats;
     std::vector<std::string> wanted;
+    Ends ends;
     std::size_t bytes = 0;
     std::unique_ptr<Job> job;
 };
@@ -70,9 +70,9 @@ Executor::Executor(Engine& engine, const Pipeline& pipeline, Options options)
       options_(std::move(options)),
       input_room_(options_.host_bytes / 2),
       working_room_(options_.host_bytes / 2),
-      running_(SIZE_MAX) {
-    for (const Configuration& configuration : options_.configurations) lanes_.push_back({configuration});
-}
+      running_(SIZE_MAX),
+      lanes_(options_.configurations, options_.spare),
+      recipes_(std::make_unique<Recipes>()) {}
 
 Executor::~Executor() = default;
 
@@ -81,23 +81,25 @@ ExecutorTimes Executor::times() const {
     return times_;
 }
 
-Configuration Executor::settled(Lane& lane, const Workload& workload, std::size_t items, const Progress& progress) {
-    if (lane.configuration.device != auto_device || !options_.settle) return lane.configuration;
+Configuration Executor::settled(Lane& lane, Workload workload, const Ends& ends, std::size_t items,
+                                const Progress& progress) {
+    if (lane.configuration.device != auto_device || lane.is_spare || !options_.settle) return lane.configuration;
     const std::scoped_lock lock(settling_);
-    const std::string key = size_class(workload);
+    const std::string key = size_class(workload, ends);
     if (!lane.settled.contains(key)) {
         const Budget::Share quiet = running_.take_all();
         const OneThread alone(false);
+        for (const auto& [id, decoding] : ends.decodings) workload.sources.at(id) = noise_image(decoding.coding.image);
         lane.settled.emplace(key, options_.settle(engine_, workload, lane.configuration, items, progress));
     }
     return lane.settled.at(key);
 }
 
 std::unique_ptr<Job> Executor::take_idle(const Lane& lane, const Formats& formats,
-                                         const std::vector<std::string>& wanted) {
+                                         const std::vector<std::string>& wanted, const Ends& ends) {
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find_if(idle_, [&](const Idle& idle) {
-        return idle.lane == &lane && idle.formats == formats && idle.wanted == wanted;
+        return idle.lane == &lane && idle.formats == formats && idle.wanted == wanted && idle.ends == ends;
     });
     if (found == idle_.end()) return nullptr;
     std::unique_ptr<Job> job = std::move(found->job);
@@ -121,28 +123,19 @@ Budget& Executor::room_on(Device& device) {
     const std::scoped_lock lock(mutex_);
     if (!device_room_.contains(&device)) {
         // Without a limit, pooled buffers may be up to twice as large as asked.
-        const std::size_t limit = lanes_.front().configuration.memory_limit;
+        const std::size_t limit = options_.configurations.front().memory_limit;
         device_room_.try_emplace(&device, std::min(limit > 0 ? limit : SIZE_MAX, device.usable_bytes() / 2));
     }
     return device_room_.at(&device);
 }
 
-Executor::Item::Item(Executor& executor) : executor_(executor) {
-    const std::scoped_lock lock(executor.mutex_);
-    // A faster device gets rid of its items sooner, and so gets more.
-    lane_ = &*std::ranges::min_element(executor.lanes_, {},
-                                       [](const Lane& lane) { return std::pair(lane.in_flight, lane.begun); });
-    ++lane_->in_flight;
-    ++lane_->begun;
-}
+Executor::Item::Item(Executor& executor, bool spare_only)
+    : executor_(executor), turn_(executor.lanes_.enter(spare_only)) {}
 
 Executor::Item::~Item() {
-    leave_lane();
-}
-
-void Executor::Item::leave_lane() {
+    executor_.lanes_.leave(turn_, age_.elapsed_ms() - setup_ms_ - waited_ms_, pixels_);
     const std::scoped_lock lock(executor_.mutex_);
-    if (lane_ != nullptr) --std::exchange(lane_, nullptr)->in_flight;
+    executor_.times_.setup_ms += setup_ms_;
 }
 
 Image Executor::Item::allocate(const Format& format) {
@@ -151,37 +144,32 @@ Image Executor::Item::allocate(const Format& format) {
     input_room_.reset();
     input_room_ = executor_.input_room_.take(format.bytes());
     waited_ms_ += waiting.elapsed_ms();
-    if (format.bytes() > largest_pooled_input || !lane_->configuration.pool) return Image(format);
-    Device* uploader = nullptr;
-    {
-        const std::scoped_lock lock(executor_.mutex_);
-        uploader = lane_->uploader;
-    }
+    if (format.bytes() > largest_pooled_input || !lane().configuration.pool) return Image(format);
+    Device* uploader = lane().uploader;
     if (uploader != nullptr && format.bytes() < uploader->info().max_allocation_bytes / 2)
         return {format, uploader->acquire(MemoryKind::pinned, format.bytes())};
     return {format, executor_.engine_.devices.host().acquire(MemoryKind::pageable, format.bytes())};
 }
 
 void Executor::Item::submit(const Images& sources, const std::vector<std::string>& wanted, std::size_t items_left,
-                            const Progress& progress) {
+                            const Progress& progress, const Ends& ends) {
     const Stopwatch planning;
     formats_ = formats_of(sources);
     wanted_ = wanted;
+    ends_ = ends;
     // A job is not idle while it runs, so one that fails is not used again.
-    job_ = executor_.take_idle(*lane_, formats_, wanted);
+    job_ = executor_.take_idle(lane(), formats_, wanted, ends);
     if (!job_) {
         Engine& engine = executor_.engine_;
         const Configuration configuration =
-            executor_.settled(*lane_, {executor_.pipeline_, sources, wanted}, items_left, progress);
-        job_ = std::make_unique<Job>(
-            engine.devices, make_plan(engine, executor_.pipeline_, formats_, configuration, wanted), configuration);
-        outcome_.warnings = job_->script().warnings;
+            executor_.settled(*turn_.lane, {executor_.pipeline_, sources, wanted}, ends, items_left, progress);
+        job_ = std::make_unique<Job>(engine.devices,
+                                     make_plan(engine, executor_.pipeline_, formats_, configuration, wanted, ends),
+                                     configuration);
+        warnings_ = job_->script().warnings;
     }
-    {
-        const std::scoped_lock lock(executor_.mutex_);
-        lane_->uploader = uploader_of(*job_, executor_.options_.input_node);
-    }
-    setup_ms_ = planning.elapsed_ms();
+    turn_.lane->uploader = uploader_of(*job_, executor_.options_.input_node);
+    setup_ms_ += planning.elapsed_ms();
 
     const Slots& slots = job_->script().slots;
     working_room_ = executor_.working_room_.take(slots.host_bytes());
@@ -190,6 +178,7 @@ void Executor::Item::submit(const Images& sources, const std::vector<std::string
         if (!device->on_host()) device_room_.push_back(executor_.room_on(*device).take(slots.device_bytes(*device)));
     }
     device_room_.push_back(executor_.running_.take(1));
+
     const Stopwatch allocating;
     job_->borrow(sources);
     job_->allocate();
@@ -200,33 +189,85 @@ void Executor::Item::submit(const Images& sources, const std::vector<std::string
 }
 
 Outcome Executor::Item::wait() {
-    std::vector<Span> spans = fence_->wait().spans;
+    const std::vector<Span> spans = fence_->wait().spans;
     const double run_ms = running_.elapsed_ms();
-    outcome_.images = job_->results();
+    Outcome outcome = job_->outcome();
+    outcome.warnings = std::move(warnings_);
     job_->unload();
     // Results in unified memory still count against the device.
     const auto holds_device = [](const auto& result) {
         return result.second.memory() && takes_device_memory(result.second.memory()->kind);
     };
-    device_room_.resize(std::ranges::any_of(outcome_.images, holds_device) ? device_room_.size() - 1 : 0);
-    for (const Step& step : job_->plan().steps) {
-        for (const std::string& node : step.nodes) outcome_.placement[node] = step.device;
-    }
-    std::erase_if(spans, [](const Span& span) { return span.phase != Phase::compute; });
-    const double compute_ms = covered_ms(std::move(spans));
-    {
-        const std::scoped_lock lock(executor_.mutex_);
-        ExecutorTimes& times = executor_.times_;
-        times.setup_ms += setup_ms_;
-        times.compute_ms += compute_ms;
-        times.transfer_ms += std::max(run_ms - compute_ms, 0.0);
-        for (const Device* device : job_->devices()) ++times.devices[device->info().id];
-    }
+    device_room_.resize(std::ranges::any_of(outcome.images, holds_device) ? device_room_.size() - 1 : 0);
+
+    const auto kernel_ms = [&](StepKind kind) {
+        std::vector<Span> chosen = spans;
+        std::erase_if(chosen, [&](const Span& span) {
+            return span.phase != Phase::compute || job_->plan().steps[span.step].kind != kind;
+        });
+        return covered_ms(std::move(chosen));
+    };
+    executor_.count(run_ms, {kernel_ms(StepKind::compute), kernel_ms(StepKind::decode), kernel_ms(StepKind::encode)},
+                    job_->devices(), 0);
+    if (const auto input = formats_.find(executor_.options_.input_node); input != formats_.end())
+        pixels_ += image_format(input->first, input->second, ends_).pixels();
     fence_.reset();
     const std::size_t bytes = constant_bytes(*job_);
-    executor_.keep({lane_, std::move(formats_), std::move(wanted_), bytes, std::move(job_)});
-    leave_lane();
-    return std::move(outcome_);
+    executor_.keep({turn_.lane, std::move(formats_), std::move(wanted_), std::move(ends_), bytes, std::move(job_)});
+    return outcome;
+}
+
+bool Executor::Item::board(const Images& sources, const std::vector<std::string>& wanted, const Ends& ends) {
+    const Configuration& configuration = lane().configuration;
+    const bool is_plain = configuration.device != auto_device && configuration.transfer == Transfer::pinned &&
+                          configuration.schedule != Schedule::roundtrip && configuration.pool;
+    if (!is_plain || sources.size() > 1 || ends.decodings.empty()) return false;
+    const Image& packet = sources.begin()->second;
+    const auto& [image, variant] = ends.decodings.begin()->second.coding;
+    if (image.pixels() > most_convoy_pixels) return false;
+
+    const Stopwatch planning;
+    std::string key =
+        fmt::format("{} {} {} {} {}", configuration.device, image.width, image.height, variant, packet.format().height);
+    for (const std::string& id : wanted) key += fmt::format(" {} {} {}", ends.encodings.contains(id), id.size(), id);
+    Engine& engine = executor_.engine_;
+    std::shared_ptr<const Recipe> recipe = executor_.recipes_->find(key, engine.devices, [&] {
+        return make_plan(engine, executor_.pipeline_, formats_of(sources), configuration, wanted, ends);
+    });
+    setup_ms_ += planning.elapsed_ms();
+    if (!convoy_) convoy_ = std::make_unique<Convoy>(configuration.memory_limit);
+    if (!recipe || !convoy_->add(std::move(recipe), packet)) return false;
+    boarded_pixels_ += image.pixels();
+    return true;
+}
+
+bool Executor::Item::convoy_is_full() const {
+    return convoy_ && convoy_->is_full();
+}
+
+std::vector<Outcome> Executor::Item::run_convoy() {
+    const std::unique_ptr<Convoy> convoy = std::move(convoy_);
+    const Budget::Share room = executor_.room_on(convoy->device()).take(convoy->device_bytes());
+    const Stopwatch running;
+    Convoy::Arrival arrival = convoy->run();
+    setup_ms_ += arrival.setup_ms;
+    pixels_ += std::exchange(boarded_pixels_, 0);
+    executor_.count(running.elapsed_ms() - arrival.setup_ms, arrival.kernel_ms, {&convoy->device()},
+                    arrival.outcomes.size());
+    return std::move(arrival.outcomes);
+}
+
+void Executor::count(double run_ms, const std::array<double, 3>& kernel_ms, const std::vector<Device*>& devices,
+                     std::size_t convoyed) {
+    const auto [compute_ms, decode_ms, encode_ms] = kernel_ms;
+    const std::scoped_lock lock(mutex_);
+    times_.compute_ms += compute_ms;
+    times_.decode_ms += decode_ms;
+    times_.encode_ms += encode_ms;
+    times_.transfer_ms += std::max(run_ms - compute_ms - decode_ms - encode_ms, 0.0);
+    times_.convoys += convoyed > 0 ? 1 : 0;
+    times_.convoyed += convoyed;
+    for (const Device* device : devices) times_.devices[device->info().id] += std::max<std::size_t>(convoyed, 1);
 }
 
 }  // namespace pixelbench

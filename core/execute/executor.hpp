@@ -1,15 +1,19 @@
 #pragma once
 
+#include <array>
 #include <list>
 
 #include "core/execute/budget.hpp"
+#include "core/execute/lanes.hpp"
 #include "core/execute/plan.hpp"
 #include "core/stopwatch.hpp"
 
 namespace pixelbench {
 
+class Convoy;
 class Fence;
 class Job;
+class Recipes;
 
 /// Says what `auto` stands for, given so many items like these.
 using Settler =
@@ -22,13 +26,18 @@ struct ExecutorTimes {
     /// Staging, and the part of a run in which nothing is computed.
     double transfer_ms = 0;
     double compute_ms = 0;
+    /// The kernels of the codecs.
+    double decode_ms = 0;
+    double encode_ms = 0;
+    /// Of small items, and how many items they held in all.
+    std::size_t convoys = 0;
+    std::size_t convoyed = 0;
     /// By id, the items that had a step there.
     std::map<std::string, std::size_t> devices;
 };
 
 /// Runs one pipeline on many items at once. Any thread may begin an item; it waits if memory is short.
 class Executor {
-    struct Lane;
     struct Idle;
 
 public:
@@ -41,41 +50,55 @@ public:
         Settler settle;
         /// Of the images of all items in flight. A larger item runs alone.
         std::size_t host_bytes = std::size_t{2} << 30U;
+        /// Takes the items that the others would be slower with. Its `auto` is the CPU.
+        std::optional<Configuration> spare;
     };
 
     /// One item's way: allocate if wanted, submit, wait. Its memory counts until it is destroyed, so a thread that
-    /// holds one item must not wait for room for another.
+    /// holds one item must not wait for room for another. Small packed files may board first, and go in a convoy.
     class Item {
     public:
-        explicit Item(Executor& executor);
+        explicit Item(Executor& executor, bool spare_only = false);
         Item(const Item&) = delete;
         Item& operator=(const Item&) = delete;
         ~Item();
+
+        [[nodiscard]] const Lane& lane() const { return *turn_.lane; }
 
         /// Pooled memory for a decoder to fill, pinned if the device that the item goes to will upload from it.
         Image allocate(const Format& format);
         /// `items_left` counts this one too. Throws as run_pipeline does.
         void submit(const Images& sources, const std::vector<std::string>& wanted, std::size_t items_left,
-                    const Progress& progress = {});
+                    const Progress& progress = {}, const Ends& ends = {});
         /// The images may be kept. There are warnings only when a plan is new.
         Outcome wait();
+
+        /// Returns false for one that must be submitted instead. Throws as submit() does.
+        bool board(const Images& sources, const std::vector<std::string>& wanted, const Ends& ends);
+        [[nodiscard]] bool convoy_is_full() const;
+        /// The outcomes of those that boarded, in their order.
+        std::vector<Outcome> run_convoy();
 
         /// The time spent waiting for room in allocate().
         [[nodiscard]] double waited_ms() const { return waited_ms_; }
 
     private:
-        void leave_lane();
-
         Executor& executor_;
-        Lane* lane_;
+        Lanes::Turn turn_;
+        const Stopwatch age_;
+        /// Of those that are done.
+        std::int64_t pixels_ = 0;
+        std::int64_t boarded_pixels_ = 0;
         Budget::Share input_room_;
         Budget::Share working_room_;
         std::vector<Budget::Share> device_room_;
         Formats formats_;
         std::vector<std::string> wanted_;
+        Ends ends_;
+        std::unique_ptr<Convoy> convoy_;
         std::unique_ptr<Job> job_;
         std::unique_ptr<Fence> fence_;
-        Outcome outcome_;
+        std::vector<std::string> warnings_;
         Stopwatch running_;
         double setup_ms_ = 0;
         double waited_ms_ = 0;
@@ -87,10 +110,14 @@ public:
     [[nodiscard]] ExecutorTimes times() const;
 
 private:
-    Configuration settled(Lane& lane, const Workload& workload, std::size_t items, const Progress& progress);
-    std::unique_ptr<Job> take_idle(const Lane& lane, const Formats& formats, const std::vector<std::string>& wanted);
+    Configuration settled(Lane& lane, Workload workload, const Ends& ends, std::size_t items, const Progress& progress);
+    std::unique_ptr<Job> take_idle(const Lane& lane, const Formats& formats, const std::vector<std::string>& wanted,
+                                   const Ends& ends);
     void keep(Idle idle);
     Budget& room_on(Device& device);
+    /// One run: of a convoy of so many items, or of one alone if that is 0. `kernel_ms` is by StepKind.
+    void count(double run_ms, const std::array<double, 3>& kernel_ms, const std::vector<Device*>& devices,
+               std::size_t convoyed);
 
     Engine& engine_;
     const Pipeline& pipeline_;
@@ -100,9 +127,10 @@ private:
     /// Held by each item on its devices, and as a whole while `auto` measures.
     Budget running_;
     std::mutex settling_;
+    Lanes lanes_;
+    std::unique_ptr<Recipes> recipes_;
     /// For all that follows.
     mutable std::mutex mutex_;
-    std::list<Lane> lanes_;
     std::map<const Device*, Budget> device_room_;
     /// Jobs that wait for another item of their formats, the latest first.
     std::list<Idle> idle_;

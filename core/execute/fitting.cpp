@@ -108,6 +108,7 @@ private:
                     rows));
             }
             if (cause_.empty()) return script;
+            if (!script.reports.empty()) throw CodecTooLarge(cause_);
             const bool futile =
                 rows < cutting_all && static_cast<double>(needed) >= share * static_cast<double>(earlier);
             if (futile || rows <= divide_up(tallest, most_strips)) return std::nullopt;

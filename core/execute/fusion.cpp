@@ -90,6 +90,7 @@ std::vector<Step> form_steps(const std::vector<Placed>& nodes, bool fuse, std::v
     for (const Placed& node : std::views::reverse(nodes)) {
         Step own{{node.sound->node->id}, node.device->info().id, split_node(node, values)};
         own.on_host = node.device->on_host();
+        own.kind = node.kind;
         if (own.tasks.size() > 1) {
             if (auto joined = join_if_cheaper(own.tasks, *node.device, values)) own.tasks = {std::move(*joined)};
         }

@@ -15,6 +15,7 @@ struct Placed {
     int output = 0;
     /// Its output is a result, and so must exist in memory.
     bool wanted = false;
+    StepKind kind = StepKind::compute;
 };
 
 /// Groups nodes, given in running order, into steps; with `fuse`, as many into one as pays. A group has one output.

@@ -64,7 +64,7 @@ Job::Job(DeviceList& devices, Plan plan, Configuration configuration)
 void Job::allocate() {
     for (Slot& slot : script_.slots.all()) {
         const bool borrowed = slot.source >= 0 && slot.kind == MemoryKind::pageable;
-        if (borrowed || slot.buffer.memory) continue;
+        if (borrowed || slot.buffer.memory || slot.bytes == 0) continue;
         std::shared_ptr<Memory> memory = configuration_.pool
                                              ? slot.device->acquire(slot.kind, slot.bytes, configuration_.memory_limit)
                                              : slot.device->allocate(slot.kind, slot.bytes);
@@ -153,6 +153,21 @@ Images Job::results() const {
         }
     }
     return images;
+}
+
+Outcome Job::outcome() const {
+    Outcome outcome{.images = results(), .placement = placement_of(plan_)};
+    for (const auto& [index, report] : script_.reports) {
+        const Step& step = plan_.steps[index];
+        if (report.stream == nullptr) {
+            outcome.refusal = std::max(outcome.refusal, report.value());
+            continue;
+        }
+        const std::shared_ptr<Memory>& memory = report.stream->buffer.memory;
+        outcome.streams[step.nodes.front()] = {
+            plan_.values[step.inputs.front()], {reinterpret_cast<const char*>(memory->host), report.value()}, memory};
+    }
+    return outcome;
 }
 
 }  // namespace pixelbench

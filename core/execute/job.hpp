@@ -33,6 +33,8 @@ public:
     Timing run(Mode mode = Mode::plain, const Progress& progress = {}) { return submit(mode, progress).wait(); }
     /// They share the job's memory, which the next run overwrites.
     [[nodiscard]] Images results() const;
+    /// The results, what the codecs have left, and the placement.
+    [[nodiscard]] Outcome outcome() const;
     /// Lets go of all images and buffers, so that results stay as they are. Before the next run: allocate, load.
     /// Large constants stay on the device, unless its memory is limited.
     void unload();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <list>
 #include <set>
 
 #include "core/execute/fusion.hpp"
@@ -65,14 +66,17 @@ void add_transfers(Plan& plan, Schedule schedule) {
         }
         resident.emplace(step.output(), step.device);
     }
-    for (Step& step : plan.steps) step.download = !step.on_host && on_host.contains(step.output());
+    for (Step& step : plan.steps)
+        step.download = !step.on_host && (step.kind == StepKind::encode || on_host.contains(step.output()));
 }
 
 }  // namespace
 
 Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources, const Configuration& configuration,
-               const std::vector<std::string>& wanted) {
-    const Analysis analysis = analyse(pipeline, engine.catalogue, sources);
+               const std::vector<std::string>& wanted, const Ends& ends) {
+    Formats images = sources;
+    for (const auto& [id, decoding] : ends.decodings) images.at(id) = decoding.coding.image;
+    const Analysis analysis = analyse(pipeline, engine.catalogue, images);
     const int count = static_cast<int>(analysis.nodes.size());
     std::map<std::string_view, int> position;
     for (int index = 0; index < count; ++index) position[analysis.nodes[index].node->id] = index;
@@ -93,6 +97,11 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
     Plan plan;
     std::vector<int> value_of(count);
     std::vector<Placed> placed;
+    std::list<SoundNode> codecs;
+    const auto add_value = [&](const Format& format) {
+        plan.values.push_back(format);
+        return static_cast<int>(plan.values.size()) - 1;
+    };
     for (int index = 0; index < count; ++index) {
         const SoundNode& sound = analysis.nodes[index];
         if (!needed[index]) continue;
@@ -100,8 +109,15 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
             value_of[index] = value_of[sound.inputs.front()];
             continue;
         }
-        value_of[index] = static_cast<int>(plan.values.size());
-        plan.values.push_back(sound.format);
+        value_of[index] = add_value(sound.format);
+        if (const auto decoding = ends.decodings.find(sound.node->id); decoding != ends.decodings.end()) {
+            const auto& [device, coding] = decoding->second;
+            const int packet = plan.sources[sound.node->id] = add_value(sources.at(sound.node->id));
+            codecs.push_back({.node = sound.node, .stages = engine.codec->decoder(coding)});
+            placed.push_back(
+                {&codecs.back(), &engine.devices.at(device), {packet}, value_of[index], false, StepKind::decode});
+            continue;
+        }
         if (sound.stages.empty()) {
             plan.sources[sound.node->id] = value_of[index];
             continue;
@@ -111,7 +127,21 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
         for (const int input : sound.inputs) placed.back().inputs.push_back(value_of[input]);
     }
     std::set<int> result_values;
-    for (const std::string& id : results) result_values.insert(plan.results[id] = value_of[position[id]]);
+    for (const std::string& id : results) {
+        const SoundNode& sound = analysis.nodes[position[id]];
+        const int value = value_of[position[id]];
+        const auto encoding = ends.encodings.find(id);
+        std::vector<Stage> encoder;
+        if (encoding != ends.encodings.end()) encoder = engine.codec->encoder(sound.format, encoding->second.options);
+        if (encoder.empty()) {
+            result_values.insert(plan.results[id] = value);
+            continue;
+        }
+        const int stream = *result_values.insert(add_value(encoder.back().output)).first;
+        codecs.push_back({.node = sound.node, .stages = std::move(encoder)});
+        placed.push_back(
+            {&codecs.back(), &engine.devices.at(encoding->second.device), {value}, stream, true, StepKind::encode});
+    }
     for (Placed& node : placed) node.wanted = result_values.contains(node.output);
 
     plan.steps = form_steps(placed, configuration.schedule == Schedule::fused, plan.values);
@@ -136,6 +166,14 @@ Formats formats_of(const Images& images) {
     Formats formats;
     for (const auto& [id, image] : images) formats[id] = image.format();
     return formats;
+}
+
+std::map<std::string, std::string> placement_of(const Plan& plan) {
+    std::map<std::string, std::string> placement;
+    for (const Step& step : plan.steps) {
+        for (const std::string& node : step.nodes) placement[node] = step.device;
+    }
+    return placement;
 }
 
 std::string name_nodes(const Step& step) {

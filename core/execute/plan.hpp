@@ -16,7 +16,13 @@ struct Task {
     Pass pass;
     std::vector<int> inputs;
     int output = 0;
+
+    /// Whether its one stage records the commands for all of the output on a device that runs kernels.
+    [[nodiscard]] bool has_own_kernel() const { return pass.stages.size() == 1 && pass.stages.front().record; }
 };
+
+/// A codec's step names its input or output node.
+enum class StepKind { compute, decode, encode };
 
 /// What is timed as one: a node, or several that are fused.
 struct Step {
@@ -32,6 +38,7 @@ struct Step {
     bool download = false;
     /// Whether the device computes in the host's memory, and so needs neither.
     bool on_host = true;
+    StepKind kind = StepKind::compute;
 
     [[nodiscard]] int output() const { return tasks.back().output; }
 };
@@ -42,6 +49,7 @@ struct Plan {
     std::vector<Format> values;
     /// By node id.
     std::map<std::string, int> sources;
+    /// Without those that a step encodes.
     std::map<std::string, int> results;
     std::vector<Step> steps;
     /// The users' code, by node id, so that a compiler's complaint finds its node.
@@ -53,7 +61,7 @@ struct Plan {
 /// Plans what the nodes `wanted` need (if none is named, the output nodes). It compiles and allocates nothing, but
 /// asks the engine's devices. Throws NodeError for a fault on the way to a wanted node, and Error for an absent device.
 Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources, const Configuration& configuration,
-               const std::vector<std::string>& wanted = {});
+               const std::vector<std::string>& wanted = {}, const Ends& ends = {});
 
 /// False if a stage has no CPU body.
 bool runs_on_cpu(const std::vector<Stage>& stages);
@@ -62,6 +70,9 @@ bool runs_on_cpu(const std::vector<Stage>& stages);
 std::string why_only_cpu(DeviceList& devices);
 
 Formats formats_of(const Images& images);
+
+/// Each node's device, by node id.
+std::map<std::string, std::string> placement_of(const Plan& plan);
 
 /// "node 'blur'" or "nodes 'gray', 'blur'", for messages.
 std::string name_nodes(const Step& step);

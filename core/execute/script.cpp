@@ -121,8 +121,8 @@ private:
             for (const Task& task : step.tasks) {
                 if (on_gpu() && task.output != step.output()) place(task.output, nullptr, index);
             }
-            place(step.output(), step.download || !on_gpu() ? &host_slots_.create(step.output(), index) : nullptr,
-                  index);
+            const bool on_host = (step.download && step.kind != StepKind::encode) || !on_gpu();
+            place(step.output(), on_host ? &host_slots_.create(step.output(), index) : nullptr, index);
             if (whole.contains(step.output())) sequencer_.share(*whole[step.output()].slot, index, true);
         }
         return whole;
@@ -205,7 +205,8 @@ private:
                              piece.regions.at(task.pass.has(Shape::reduce) ? task.inputs.front() : task.output));
                 for (const int input : task.inputs) done_reading(input);
             }
-            if (!downloads(step)) continue;
+            if (step.kind == StepKind::encode) tasks_.fetch_stream(index, view(step.output(), index));
+            if (step.kind == StepKind::encode || !downloads(step)) continue;
             ++reads_left[step.output()];
             add_copy(Phase::download, index, step.output(), view(step.output(), index),
                      piece.delivered.at(step.output()));

@@ -40,12 +40,25 @@ struct Action {
     std::size_t bytes = 0;
 };
 
+/// Where the host finds what a codec's step has to say.
+struct Report {
+    const Slot* number = nullptr;
+    /// An encoder's bytes. The slot gets its memory in each run, once their length is known.
+    const Slot* stream = nullptr;
+
+    [[nodiscard]] std::uint32_t value() const {
+        return *reinterpret_cast<const std::uint32_t*>(number->buffer.memory->host);
+    }
+};
+
 /// A Plan spelled out for one transfer mode: which buffers there are, and every copy, launch and wait in order.
 struct Script {
     Slots slots;
     std::vector<Action> actions;
     /// Where each result ends up, by value; a result that is a source is not among them.
     std::map<int, const Slot*> results;
+    /// By step.
+    std::map<int, Report> reports;
     std::vector<std::string> warnings;
 };
 

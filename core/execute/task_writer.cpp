@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "core/device/recorder.hpp"
 
 namespace pixelbench {
@@ -18,6 +20,11 @@ public:
     const Buffer* constant(std::size_t count, std::function<std::vector<float>()> make) override {
         return writer_.constant(task_, step_, constants_++, count, std::move(make));
     }
+    const Buffer* report() override {
+        reported = &writer_.script_.slots.fresh(device, device.working_memory(), sizeof(std::uint32_t), step_);
+        return &reported->buffer;
+    }
+
     void add(Work work) override { writer_.sequencer_.add(Phase::compute, step_, std::move(work)); }
     void warn(const std::string& text) override {
         std::vector<std::string>& warnings = writer_.script_.warnings;
@@ -26,6 +33,7 @@ public:
     }
 
     std::vector<Slot*> scratch_slots;
+    Slot* reported = nullptr;
 
 private:
     TaskWriter& writer_;
@@ -46,10 +54,35 @@ const Buffer* TaskWriter::constant(const Task& task, int step, int ordinal, std:
     return buffer;
 }
 
+void TaskWriter::fetch_report(int step, const Slot& reported) {
+    Slot& number = script_.slots.fresh(sequencer_.device(), MemoryKind::pinned, reported.bytes, step);
+    number.result = true;
+    script_.reports[step].number = &number;
+    sequencer_.add(Phase::download, step, [&number, &reported](Queue queue) {
+        queue.set->download(queue.number,
+                            {number.buffer.memory.get(), 0, reported.buffer.memory.get(), 0, number.bytes});
+    });
+}
+
+void TaskWriter::fetch_stream(int step, const View& output) {
+    Slot& stream = script_.slots.fresh(sequencer_.device(), MemoryKind::pinned, 0, step);
+    stream.result = true;
+    Report& report = script_.reports.at(step);
+    report.stream = &stream;
+    sequencer_.barrier();
+    const auto work = [&stream, report, from = output.buffer](Queue queue) {
+        const std::size_t bytes = std::max(report.value(), 1U);
+        stream.buffer.memory.reset();
+        stream.buffer.memory = stream.device->acquire(MemoryKind::pinned, std::bit_ceil(bytes));
+        queue.set->download(queue.number, {stream.buffer.memory.get(), 0, from->memory.get(), 0, bytes});
+    };
+    sequencer_.add(Phase::download, step, work).blocks = true;
+}
+
 void TaskWriter::write(const Task& task, int step, PassViews views, const Region& part) {
     Device& device = sequencer_.device();
     const Pass& pass = task.pass;
-    const bool has_own_kernel = device.runs_kernels() && pass.stages.size() == 1 && pass.stages.front().record &&
+    const bool has_own_kernel = device.runs_kernels() && task.has_own_kernel() &&
                                 part == Region::whole(pass.output()) &&
                                 views.inputs.front().held == Region::whole(pass.inputs.front());
     if (pass.is_recorded() || has_own_kernel) {
@@ -57,6 +90,7 @@ void TaskWriter::write(const Task& task, int step, PassViews views, const Region
         recorder.part = part;
         pass.stages.front().record(recorder);
         for (Slot* slot : recorder.scratch_slots) script_.slots.give_back(*slot);
+        if (recorder.reported != nullptr) fetch_report(step, *recorder.reported);
         return;
     }
     for (const Stage& stage : pass.stages) {

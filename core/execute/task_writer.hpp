@@ -12,10 +12,13 @@ public:
 
     /// `part` is as Recorder::part.
     void write(const Task& task, int step, PassViews views, const Region& part);
+    /// Downloads as much of an encoder's output as it has reported.
+    void fetch_stream(int step, const View& output);
 
 private:
     class StageRecorder;
 
+    void fetch_report(int step, const Slot& reported);
     /// All parts of a task share their constants, which they ask for in the same order.
     const Buffer* constant(const Task& task, int step, int ordinal, std::size_t count,
                            std::function<std::vector<float>()> make);

@@ -37,6 +37,12 @@ struct SaveOptions {
     int quality = 0;
     /// Of a JPEG file's colour.
     Subsampling subsampling = Subsampling::automatic;
+
+    [[nodiscard]] int jpeg_quality() const { return quality > 0 ? quality : 90; }
+    [[nodiscard]] bool halves_colour() const {
+        return subsampling == Subsampling::automatic ? jpeg_quality() < 90 : subsampling == Subsampling::halved;
+    }
+    bool operator==(const SaveOptions&) const = default;
 };
 
 /// JPEG, PNG, TIFF, WebP, GIF or PNM, told by its content. Throws Error, naming the file and the cause.
@@ -55,6 +61,14 @@ std::vector<std::string> write_image(const std::filesystem::path& path, const Im
                                      const ImageMetadata& metadata = {}, const SaveOptions& options = {});
 
 /// The bytes that write_image would put in a file with this ending, such as ".png".
-std::string encode_image(const Image& image, const std::string& ending);
+std::string encode_image(const Image& image, const std::string& ending, const ImageMetadata& metadata = {},
+                         const SaveOptions& options = {});
+
+/// As ".jpg" or ".JPEG".
+bool is_jpeg_ending(const std::string& ending);
+
+/// The JPEG file that write_image would make of an image whose compressed `stream` is at hand. Adds to `notes`.
+std::string jpeg_of_stream(std::string_view stream, const Format& format, const ImageMetadata& metadata,
+                           const SaveOptions& options, std::vector<std::string>& notes);
 
 }  // namespace pixelbench

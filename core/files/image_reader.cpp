@@ -246,7 +246,8 @@ ImageFile read_source(const std::string& origin, const ImageAllocator& allocate,
 
 ImageFile read_image(const std::filesystem::path& path, const ImageAllocator& allocate) {
     // libvips' objects share locks, on which the threads of a batch of small files would wait.
-    if (const std::optional<std::string> bytes = read_file_starting(path, jpeg_signature)) {
+    std::string buffer;
+    if (const std::optional<std::string_view> bytes = read_file_starting(path, jpeg_signature, buffer)) {
         try {
             if (std::optional<ImageFile> file = decode_jpeg(*bytes, allocate)) return std::move(*file);
         } catch (const Error& error) {

@@ -199,9 +199,24 @@ std::vector<std::string> write_image(const std::filesystem::path& path, const Im
     return notes;
 }
 
-std::string encode_image(const Image& image, const std::string& ending) {
+std::string encode_image(const Image& image, const std::string& ending, const ImageMetadata& metadata,
+                         const SaveOptions& options) {
     std::vector<std::string> notes;
-    return encode(image, lower_case(ending), {}, {}, notes);
+    return encode(image, lower_case(ending), metadata, options, notes);
+}
+
+bool is_jpeg_ending(const std::string& ending) {
+    const std::string lower = lower_case(ending);
+    return lower == ".jpg" || lower == ".jpeg";
+}
+
+std::string jpeg_of_stream(std::string_view stream, const Format& format, const ImageMetadata& metadata,
+                           const SaveOptions& options, std::vector<std::string>& notes) {
+    try {
+        return wrap_jpeg(stream, format, for_jpeg(Image(format, nullptr, 0), metadata, notes), options);
+    } catch (const vips::VError& error) {
+        throw Error(fmt::format("JPEG encoding failed ({})", take_cause(error)));
+    }
 }
 
 }  // namespace pixelbench

@@ -12,10 +12,17 @@ inline constexpr std::string_view jpeg_signature = "\xff\xd8\xff";
 /// None for a file that is neither grey nor RGB, such as CMYK. Throws Error with the cause.
 std::optional<ImageFile> decode_jpeg(std::string_view bytes, const ImageAllocator& allocate);
 
+/// Reads no further than the header. Throws Error with the cause.
+ImageMetadata jpeg_metadata(std::string_view bytes);
+
 /// What one segment of a JPEG file holds.
 inline constexpr std::size_t most_jpeg_exif_bytes = 65533;
 
 /// `image` is 8-bit grey or RGB. The metadata is written as it is. Throws Error with the cause.
 std::string encode_jpeg(const Image& image, const ImageMetadata& metadata, const SaveOptions& options);
+
+/// The same file, from the bytes that lie between its header and its end marker.
+std::string wrap_jpeg(std::string_view stream, const Format& format, const ImageMetadata& metadata,
+                      const SaveOptions& options);
 
 }  // namespace pixelbench

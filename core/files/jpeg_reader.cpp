@@ -58,10 +58,14 @@ public:
     Decoder& operator=(const Decoder&) = delete;
     ~Decoder() { jpeg_destroy_decompress(&codec_); }
 
-    std::optional<ImageFile> decode(const ImageAllocator& allocate) {
+    ImageMetadata read_header() {
         attempt([&] { jpeg_read_header(&codec_, TRUE); });
+        return metadata();
+    }
+
+    std::optional<ImageFile> decode(const ImageAllocator& allocate) {
+        ImageFile file{.metadata = read_header()};
         if (codec_.out_color_space != JCS_GRAYSCALE && codec_.out_color_space != JCS_RGB) return std::nullopt;
-        ImageFile file{.metadata = metadata()};
         const int orientation = orientation_of(file.metadata.exif);
         const Format stored{static_cast<int>(codec_.image_width), static_cast<int>(codec_.image_height),
                             codec_.num_components};
@@ -123,6 +127,10 @@ private:
 
 std::optional<ImageFile> decode_jpeg(std::string_view bytes, const ImageAllocator& allocate) {
     return Decoder(bytes).decode(allocate);
+}
+
+ImageMetadata jpeg_metadata(std::string_view bytes) {
+    return Decoder(bytes).read_header();
 }
 
 }  // namespace pixelbench

@@ -10,8 +10,6 @@
 namespace pixelbench {
 namespace {
 
-constexpr int usual_quality = 90;
-
 /// Collects the file block by block, so that no more memory is touched than the file takes.
 struct Destination : jpeg_destination_mgr {
     Destination() : jpeg_destination_mgr{} {
@@ -48,16 +46,13 @@ void write_segments(jpeg_compress_struct& codec, const ImageMetadata& metadata) 
         jpeg_write_icc_profile(&codec, bytes_of(metadata.color_profile), metadata.color_profile.size());
 }
 
-}  // namespace
-
-std::string encode_jpeg(const Image& image, const ImageMetadata& metadata, const SaveOptions& options) {
-    const Format& format = image.format();
-    const int quality = options.quality > 0 ? options.quality : usual_quality;
-    const bool halved = options.subsampling == Subsampling::automatic ? quality < usual_quality
-                                                                      : options.subsampling == Subsampling::halved;
+/// Writes the header, and leaves the rest to `finish`, which must hold nothing that has a destructor.
+template <class Finish>
+std::string compress(const Format& format, const ImageMetadata& metadata, const SaveOptions& options,
+                     std::size_t likely_bytes, const Finish& finish) {
     JpegErrors errors;
     Destination destination;
-    destination.file.reserve(format.bytes() / 4);
+    destination.file.reserve(likely_bytes + metadata.exif.size() + metadata.color_profile.size() + 1024);
     jpeg_compress_struct codec{.err = &errors};
     const auto failure = errors.failure_of(codec, [&] {
         jpeg_create_compress(&codec);
@@ -67,11 +62,24 @@ std::string encode_jpeg(const Image& image, const ImageMetadata& metadata, const
         codec.input_components = format.channels;
         codec.in_color_space = format.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
         jpeg_set_defaults(&codec);
-        jpeg_set_quality(&codec, quality, TRUE);
-        codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = halved && format.channels == 3 ? 2 : 1;
+        jpeg_set_quality(&codec, options.jpeg_quality(), TRUE);
+        codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor =
+            options.halves_colour() && format.channels == 3 ? 2 : 1;
         codec.write_JFIF_header = metadata.exif.empty() && metadata.color_profile.empty() ? FALSE : TRUE;
         jpeg_start_compress(&codec, TRUE);
         write_segments(codec, metadata);
+        finish(codec);
+    });
+    jpeg_destroy_compress(&codec);
+    if (failure) throw Error(fmt::format("JPEG encoding failed ({})", *failure));
+    return std::move(destination.file);
+}
+
+}  // namespace
+
+std::string encode_jpeg(const Image& image, const ImageMetadata& metadata, const SaveOptions& options) {
+    const Format& format = image.format();
+    return compress(format, metadata, options, format.bytes() / 4, [&](jpeg_compress_struct& codec) {
         std::array<JSAMPROW, 16> rows{};
         for (int y = 0; y < format.height;) {
             const int count = std::min<int>(rows.size(), format.height - y);
@@ -80,9 +88,18 @@ std::string encode_jpeg(const Image& image, const ImageMetadata& metadata, const
         }
         jpeg_finish_compress(&codec);
     });
-    jpeg_destroy_compress(&codec);
-    if (failure) throw Error(fmt::format("JPEG encoding failed ({})", *failure));
-    return std::move(destination.file);
+}
+
+std::string wrap_jpeg(std::string_view stream, const Format& format, const ImageMetadata& metadata,
+                      const SaveOptions& options) {
+    std::string file = compress(format, metadata, options, stream.size(), [](jpeg_compress_struct& codec) {
+        // The first call writes the tables and the scan's header, even for no row.
+        JSAMPROW none = nullptr;
+        jpeg_write_scanlines(&codec, &none, 0);
+        codec.dest->term_destination(&codec);
+    });
+    file.append(stream).append("\xff\xd9");
+    return file;
 }
 
 }  // namespace pixelbench

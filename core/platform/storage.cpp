@@ -93,21 +93,24 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
     return bytes;
 }
 
-std::optional<std::string> read_file_starting(const fs::path& path, std::string_view start) {
+std::optional<std::string_view> read_file_starting(const std::string& path, std::string_view start,
+                                                   std::string& buffer) {
     struct stat status{};
     // Opening a pipe would already be noticed at its other end.
     if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
     const File file(std::fopen(path.c_str(), "rbe"));
     if (!file) return std::nullopt;
     std::setvbuf(file.get(), nullptr, _IONBF, 0);
+    std::size_t length = 0;
+    const auto read_until = [&](std::size_t end) {
+        if (buffer.size() < end) buffer.resize(end);
+        length += std::fread(buffer.data() + length, 1, end - length, file.get());
+        return std::ferror(file.get()) == 0;
+    };
     // Most small files take one call this way.
-    std::string bytes(std::min<std::size_t>(status.st_size, 128 << 10), '\0');
-    if (std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() || !bytes.starts_with(start))
-        return std::nullopt;
-    const std::size_t known = bytes.size();
-    bytes.resize(status.st_size);
-    bytes.resize(known + std::fread(bytes.data() + known, 1, bytes.size() - known, file.get()));
-    return std::ferror(file.get()) == 0 ? std::optional(std::move(bytes)) : std::nullopt;
+    if (!read_until(std::min<std::size_t>(status.st_size, 128 << 10))) return std::nullopt;
+    if (!std::string_view(buffer.data(), length).starts_with(start) || !read_until(status.st_size)) return std::nullopt;
+    return std::string_view(buffer.data(), length);
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

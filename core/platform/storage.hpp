@@ -12,7 +12,9 @@ namespace pixelbench {
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// The bytes of an ordinary file that starts with `start`. None for any other, and where it cannot be read.
-std::optional<std::string> read_file_starting(const std::filesystem::path& path, std::string_view start);
+/// They lie in `buffer`, which only grows, so that one buffer serves many files.
+std::optional<std::string_view> read_file_starting(const std::string& path, std::string_view start,
+                                                   std::string& buffer);
 
 /// Writes beside `path` and renames, so that a kill or a full disk leaves the old file or the new, never half of one.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

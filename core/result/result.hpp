@@ -13,6 +13,9 @@
 
 namespace pixelbench {
 
+inline constexpr const char* decode_step = "decode";
+inline constexpr const char* encode_step = "encode";
+
 struct StepResult {
     /// More than one if they were fused.
     std::vector<std::string> nodes;
@@ -27,6 +30,8 @@ struct StepResult {
     std::uint64_t memory_bytes = 0;
     /// Arithmetic operations; a multiply-add is two.
     double flops = 0;
+    /// `decode_step` or `encode_step` for a codec, whose compute time includes the host's share.
+    std::optional<std::string> kind;
 };
 
 /// What is paid once.
@@ -61,6 +66,15 @@ struct Run {
     std::vector<Span> spans;
     std::vector<StepResult> steps;
     std::vector<std::string> warnings;
+};
+
+inline constexpr const char* file_end = "file";
+
+/// Runs whose totals go from and to other places than the host's memory.
+struct Scenario {
+    std::string from;
+    std::string to;
+    std::vector<Run> runs;
 };
 
 /// A bare copy between host and device.
@@ -172,6 +186,7 @@ struct Result {
     std::vector<Thumbnail> thumbnails;
     /// Beside `runs`, which are always those of the pipeline and inputs as they were given.
     std::optional<Sweep> sweep;
+    std::vector<Scenario> scenarios;
 };
 
 }  // namespace pixelbench

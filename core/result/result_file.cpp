@@ -42,6 +42,7 @@ void list_keys(auto& keys, Is<StepResult> auto& step) {
     keys.further("download_bytes", step.download_bytes);
     keys.further("memory_bytes", step.memory_bytes);
     keys.further("flops", step.flops);
+    keys.if_any("kind", step.kind);
 }
 
 void list_keys(auto& keys, Is<ColdStart> auto& cold) {
@@ -77,6 +78,12 @@ void list_keys(auto& keys, Is<Run> auto& run) {
     keys.further("spans", run.spans);
     keys.needed("steps", run.steps);
     keys.further("warnings", run.warnings);
+}
+
+void list_keys(auto& keys, Is<Scenario> auto& scenario) {
+    keys.needed("from", scenario.from);
+    keys.needed("to", scenario.to);
+    keys.needed("runs", scenario.runs);
 }
 
 void list_keys(auto& keys, Is<TransferCeiling> auto& copy) {
@@ -177,6 +184,7 @@ void list_keys(auto& keys, Is<Result> auto& result) {
     keys.further("pipeline", result.pipeline);
     keys.further("inputs", result.inputs);
     keys.needed("runs", result.runs);
+    keys.if_any("scenarios", result.scenarios);
     keys.further("findings", result.findings);
     keys.further("unsupported", result.unsupported);
     keys.further("ceilings", result.ceilings);
@@ -194,6 +202,10 @@ struct Writer {
     void further(const char* key, const auto& value) { needed(key, value); }
     void if_any(const char* key, const auto& value) {
         if (value) needed(key, value);
+    }
+    template <class Item>
+    void if_any(const char* key, const std::vector<Item>& items) {
+        if (!items.empty()) needed(key, items);
     }
 
     static Json write(const Pipeline& pipeline) { return pipeline_to_json(pipeline); }

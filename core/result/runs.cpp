@@ -33,6 +33,20 @@ std::vector<const Run*> fastest_by_device(const std::vector<Run>& runs) {
     return fastest;
 }
 
+const std::vector<Run>& file_runs(const Result& result) {
+    static const std::vector<Run> none;
+    for (const Scenario& scenario : result.scenarios) {
+        if (scenario.from == file_end && scenario.to == file_end) return scenario.runs;
+    }
+    return none;
+}
+
+double codec_total(const Run& run, std::string_view kind) {
+    double total = 0;
+    for (const StepResult& step : run.steps) total += step.kind == kind ? step.compute_ms.median : 0;
+    return total;
+}
+
 std::optional<double> phase_total(const Run& run, Phase phase) {
     double total = 0;
     for (const StepResult& step : run.steps) {
@@ -66,7 +80,7 @@ std::string run_name(const Run& run) {
 }
 
 std::string step_name(const StepResult& step) {
-    return fmt::to_string(fmt::join(step.nodes, " + "));
+    return fmt::format("{}{}", step.kind ? *step.kind + ' ' : "", fmt::join(step.nodes, " + "));
 }
 
 std::string describe_placement(const Run& run) {

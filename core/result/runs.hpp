@@ -17,6 +17,12 @@ const Run* fastest_on(const std::vector<Run>& runs, const std::string& device);
 /// Each device's fastest run, in the order in which the devices first come.
 std::vector<const Run*> fastest_by_device(const std::vector<Run>& runs);
 
+/// Those from file to file; there may be none.
+const std::vector<Run>& file_runs(const Result& result);
+
+/// The medians of compute, added over a run's steps of that kind.
+double codec_total(const Run& run, std::string_view kind);
+
 /// The medians of one phase, added over a run's steps; absent if that cannot be told from compute.
 std::optional<double> phase_total(const Run& run, Phase phase);
 
@@ -29,7 +35,7 @@ double paid_once_ms(const Result& result, const Run& run);
 
 /// "cuda:0 · resident · pinned"; a run that transfers nothing has no mode: "cpu · fused".
 std::string run_name(const Run& run);
-/// "gaussian", or "rgb2gray + gaussian" for fused nodes.
+/// "gaussian", "rgb2gray + gaussian" for fused nodes, or "decode in".
 std::string step_name(const StepResult& step);
 /// "every node on cpu", or "crop on cpu; blur, sobel on cuda:0".
 std::string describe_placement(const Run& run);

@@ -108,7 +108,9 @@ private:
 
         // Creating a buffer only reserves a name; the driver allocates at the first touch.
         if (kind == MemoryKind::device) {
-            check_opencl(queue.enqueueFillBuffer(memory->buffer, cl_uint{0}, 0, size), doing);
+            check_opencl(
+                queue.enqueueFillBuffer(memory->buffer, cl_uint{0}, 0, size / sizeof(cl_uint) * sizeof(cl_uint)),
+                doing);
             check_opencl(queue.finish(), doing);
             return memory;
         }

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "gpu/backends.hpp"
 #include "kernels/catalogue.hpp"
+#include "kernels/codec/jpeg/codec.hpp"
 
 namespace pixelbench {
 namespace {
@@ -28,7 +29,8 @@ void poison_slot(const Slot& slot) {
 }  // namespace
 
 Engine& test_engine() {
-    static Engine* engine = new Engine{kernels::make_catalogue(), DeviceList(gpu::gpu_backends())};
+    static Engine* engine =
+        new Engine{kernels::make_catalogue(), DeviceList(gpu::gpu_backends()), &kernels::jpeg::codec()};
     return *engine;
 }
 

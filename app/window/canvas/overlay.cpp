@@ -6,6 +6,7 @@
 
 #include "app/charts/labels.hpp"
 #include "app/window/editor/workbench.hpp"
+#include "core/result/runs.hpp"
 
 namespace pixelbench::app {
 namespace {
@@ -21,6 +22,19 @@ std::vector<StepBar> bars_of(const Run& run) {
     }
     for (StepBar& bar : bars) bar.share = longest > 0 ? bar.share / longest : 0;
     return bars;
+}
+
+/// Input and output nodes show what their codecs took from file to file on the same device.
+void add_codecs(Overlay& overlay, const Result& result, const Run& shown) {
+    const Run* trip = fastest_on(file_runs(result), shown.device);
+    if (trip == nullptr) return;
+    const std::vector<StepBar> bars = bars_of(*trip);
+    for (std::size_t index = 0; index < bars.size(); ++index) {
+        const StepResult& step = trip->steps[index];
+        if (!step.kind || step.nodes.empty()) continue;
+        (overlay.bars[step.nodes.front()] = bars[index]).details.prepend("File to file: ");
+        if (!overlay.stale) overlay.devices[step.nodes.front()] = step.device;
+    }
 }
 
 /// Finds the wires on which a run transfers, and gives each measured figure to the first wire that it covers.
@@ -100,6 +114,7 @@ Overlay overlay_of(Workbench& workbench) {
         if (group != overlay.groups.end()) group->bar = bars[step];
         if (nodes.size() == 1) overlay.bars[nodes.front()] = bars[step];
     }
+    if (shown) add_codecs(overlay, *workbench.result(), *shown);
     return overlay;
 }
 

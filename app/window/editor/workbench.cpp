@@ -272,7 +272,7 @@ void Workbench::run_benchmark(BenchOptions options, int threads, const std::opti
                     if (options.encode_as.empty()) options.encode_as = library::encoding_for(source);
                     const Previewer::Source loaded = previewer_.load(source);
                     inputs.push_back({id, QFileInfo(to_qt(source)).fileName().toStdString(), loaded.file.image,
-                                      library::is_noise(source) ? 0 : loaded.decode_ms});
+                                      library::is_noise(source) ? 0 : loaded.decode_ms, source});
                 }
                 limit_cpu_threads(threads);
                 const auto unlimit = qScopeGuard([] { limit_cpu_threads(0); });

@@ -87,7 +87,7 @@ void NodeForm::build(const Node* node) {
             connect(choose, &QPushButton::clicked, this, [this] { emit image_wanted({id_}); });
             form->addRow("", choose);
         }
-        if (operation->lower) add_placement(*form);
+        add_placement(*form, *operation);
         for (int port = 0; port < std::ssize(operation->ports); ++port)
             add_port(*form, operation->ports[port].name, port);
     }
@@ -188,7 +188,7 @@ void NodeForm::set_code(const std::string& id, const Parameter& code, const Valu
     });
 }
 
-void NodeForm::add_placement(QFormLayout& form) {
+void NodeForm::add_placement(QFormLayout& form, const Operation& operation) {
     QComboBox* device = narrow_combo("This node's device", 6);
     connect(device, &QComboBox::activated, this, [this, device] {
         edit_node("Change device", [&](Node& node) { node.device = device->currentData().toString().toStdString(); });
@@ -200,7 +200,12 @@ void NodeForm::add_placement(QFormLayout& form) {
     row->setSpacing(8);
     row->addWidget(device, 1);
     row->addWidget(bypass);
-    form.addRow("runs on", row);
+    const bool is_codec = !operation.lower;
+    form.addRow(!is_codec ? "runs on" : operation.name == input_operation ? "decodes on" : "encodes on", row);
+    if (is_codec) {
+        device->setToolTip("Where batches and benchmarks work on JPEG files. Other formats stay on the CPU.");
+        bypass->hide();
+    }
     refreshers_.emplace_back([this, device, bypass](const Node& node) {
         set_choices(device, Choices{{"Default", ""}} + device_choices(workbench_.machine(), node.device),
                     to_qt(node.device));

@@ -27,7 +27,7 @@ private:
     void add_parameter(QFormLayout& form, const Parameter& parameter);
     void add_code_sliders(QFormLayout& form, const Parameter& code);
     void set_code(const std::string& id, const Parameter& code, const Value& value);
-    void add_placement(QFormLayout& form);
+    void add_placement(QFormLayout& form, const Operation& operation);
     void add_port(QFormLayout& form, const std::string& name, int index);
     void edit_node(const QString& text, const std::function<void(Node&)>& change);
 

@@ -19,7 +19,8 @@ namespace pixelbench::app {
 namespace {
 
 /// By ChartKind, and then the table.
-constexpr std::array view_names{"Sweep", "Steps", "Whole run", "Timeline", "Cold start", "Transfers", "Table"};
+constexpr std::array view_names{"Sweep",    "Steps",      "Whole run", "File to file",
+                                "Timeline", "Cold start", "Transfers", "Table"};
 constexpr int table_view = view_names.size() - 1;
 
 /// What was measured, and on what: the GPUs if there are any, and else the CPU.
@@ -48,6 +49,7 @@ QStringList warnings_of(const Result& result) {
     for (const auto& [text, runs] : warnings_by_run(result)) {
         warnings << (runs.empty() ? to_qt(text) : QString("%1  (%2)").arg(to_qt(text), to_qt(runs)));
     }
+    for (const std::string& warning : files_table(result).warnings) warnings << "File to file on " + to_qt(warning);
     for (const Unsupported& missing : result.unsupported) {
         warnings << QString("Not measured on %1 with %2: %3")
                         .arg(to_qt(missing.device), to_qt(name_of(missing.transfer)), to_qt(missing.reason));

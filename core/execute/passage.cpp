@@ -1,0 +1,139 @@
+#include "core/execute/passage.hpp"
+
+#include <fmt/core.h>
+
+#include "core/device/cpu/parallel.hpp"
+#include "core/execute/fitting.hpp"
+#include "core/files/jpeg.hpp"
+#include "core/platform/storage.hpp"
+
+namespace pixelbench {
+namespace {
+
+/// A shorter packet is likely to go in a convoy, which copies it anyway.
+constexpr std::size_t shortest_pooled_packet = 256 << 10;
+
+}  // namespace
+
+void Passage::add_notes(const std::string& file, const std::vector<std::string>& more) {
+    for (const std::string& note : more) notes.push_back(fmt::format("{}: {}", file, note));
+}
+
+void Passage::read(Executor::Item& flight, std::string& buffer) {
+    state = State::begun;
+    error = nullptr;
+    notes.clear();
+    const Batch& batch = setting_.batch;
+    const Configuration& configuration = flight.lane().configuration;
+    const Stopwatch decoding;
+    const double waited_ms = flight.waited_ms();
+    const auto allocate = [&](const Format& format) {
+        if (!format.is_image() && format.bytes() < shortest_pooled_packet) return Image(format);
+        const OneThread alone(batch.items.size() > 1);
+        return flight.allocate(format);
+    };
+    std::optional<ImageFile> file = codecs_.pack(
+        setting_.engine, *batch.pipeline.find(batch.input_node), configuration,
+        [&] { return read_file_starting(item_.input, jpeg_signature, buffer); }, allocate);
+    if (!file) file = setting_.tools.load(item_.input, allocate);
+    decode_ms_ += decoding.elapsed_ms() - (flight.waited_ms() - waited_ms);
+    add_notes(item_.input, file->notes);
+    metadata_ = std::move(file->metadata);
+
+    sources = {{batch.input_node, std::move(file->image)}};
+    for (const auto& [id, fixed] : setting_.fixed) sources.emplace(id, fixed.image);
+    wanted.clear();
+    for (const auto& [id, path] : item_.outputs) {
+        wanted.push_back(id);
+        codecs_.add_output(setting_.engine, *batch.pipeline.find(id), configuration,
+                           std::filesystem::path(path).extension(), setting_.save_options.at(id));
+    }
+    state = State::read;
+}
+
+std::vector<std::string> Passage::write_stream(const std::string& id, const std::string& path, const Stream& stream) {
+    std::vector<std::string> told;
+    std::string file;
+    try {
+        file = jpeg_of_stream(stream.bytes, stream.image, metadata_for(id), setting_.save_options.at(id), told);
+    } catch (const Error& cause) {
+        throw Error(fmt::format("cannot write '{}': {}", path, cause.what()));
+    }
+    write_file(path, file);
+    return told;
+}
+
+void Passage::write(Outcome outcome) {
+    sources.clear();
+    warnings.insert(warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
+    state = codecs_.accepts(setting_.engine, outcome) ? State::writing : State::sent_back;
+    if (state == State::sent_back) return;
+    const Stopwatch encoding;
+    for (const auto& [id, path] : item_.outputs) {
+        const auto stream = outcome.streams.find(id);
+        const bool is_encoded = stream != outcome.streams.end();
+        add_notes(path, is_encoded ? write_stream(id, path, stream->second)
+                                   : setting_.tools.save(path, outcome.images.at(id), metadata_for(id),
+                                                         setting_.save_options.at(id)));
+        encoders_.push_back(is_encoded ? outcome.placement.at(id) : host_device);
+    }
+    encode_ms_ += encoding.elapsed_ms();
+    state = State::done;
+
+    warnings.insert(warnings.end(), codecs_.warnings.begin(), codecs_.warnings.end());
+    if (!failure_.empty()) warnings.push_back("the CPU took over after an error: " + failure_);
+    // A single file has no summary.
+    for (const auto& [done, reason] :
+         {std::pair("decoded", codecs_.decoder_reason), {"encoded", codecs_.encoder_reason}}) {
+        if (setting_.batch.items.size() == 1 && !reason.empty() && reason != not_jpeg)
+            add_notes(item_.input, {fmt::format("{} on the CPU ({})", done, reason)});
+    }
+}
+
+// Whatever went wrong, the error that counts is that of a try with the CPU's codec, which is the same on every device.
+bool Passage::falls_back() {
+    if (state == State::sent_back) return true;
+    if (!error || state == State::writing || ends().empty()) return false;
+    try {
+        std::rethrow_exception(error);
+    } catch (const CodecTooLarge&) {
+        codecs_.give_up(beyond_memory);
+    } catch (const std::exception&) {
+        codecs_.give_up("device error");
+        failure_ = error_message();
+    }
+    return true;
+}
+
+void Passage::count_into(BatchSummary& summary) const {
+    summary.decode_ms += decode_ms_;
+    summary.encode_ms += encode_ms_;
+    if (state != State::done) return;
+    ++summary.done;
+    ++summary.decoded.files[ends().decodings.empty() ? host_device : ends().decodings.begin()->second.device];
+    for (const std::string& device : encoders_) ++summary.encoded.files[device];
+    if (!codecs_.decoder_reason.empty()) ++summary.decoded.left_to_cpu[codecs_.decoder_reason];
+    if (!codecs_.encoder_reason.empty()) ++summary.encoded.left_to_cpu[codecs_.encoder_reason];
+}
+
+std::string Passage::error_message() const {
+    try {
+        std::rethrow_exception(error);
+    } catch (const std::bad_alloc&) {
+        return "out of host memory";
+    } catch (const std::exception& cause) {
+        return cause.what();
+    }
+}
+
+const ImageMetadata& Passage::metadata_for(const std::string& output) const {
+    const Batch& batch = setting_.batch;
+    if (!setting_.fixed.empty() && !reaches(batch.pipeline, batch.input_node, output)) {
+        for (const std::string& id : batch.pipeline.ids_of(input_operation)) {
+            if (reaches(batch.pipeline, id, output)) return setting_.fixed.at(id).metadata;
+        }
+    }
+    return metadata_;
+}
+
+}  // namespace pixelbench

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/execute/batch.hpp"
+#include "core/execute/codec_choice.hpp"
+
+namespace pixelbench {
+
+/// What the files of a batch have in common.
+struct BatchSetting {
+    Engine& engine;
+    const Batch& batch;
+    const BatchTools& tools;
+    /// By node id.
+    std::map<std::string, ImageFile> fixed;
+    std::map<std::string, SaveOptions> save_options;
+};
+
+/// One file's way through a batch: read, run what it asks for, write. It may be tried several times.
+class Passage {
+public:
+    Passage(const BatchSetting& setting, std::size_t position)
+        : index(position), setting_(setting), item_(setting.batch.items[position]) {}
+
+    /// Begins a try. `buffer` is for the file's bytes, and is free again afterwards.
+    void read(Executor::Item& flight, std::string& buffer);
+    /// Writes nothing, and asks for another try, if a device's codec has given up.
+    void write(Outcome outcome);
+    /// After a try with a device's codec: whether there should be another, in which the CPU does more.
+    bool falls_back();
+    void count_into(BatchSummary& summary) const;
+
+    [[nodiscard]] const Ends& ends() const { return codecs_.ends; }
+    [[nodiscard]] std::string error_message() const;
+
+    std::size_t index;
+    /// What to run, after read().
+    Images sources;
+    std::vector<std::string> wanted;
+
+    /// How far this try has come.
+    enum class State { begun, read, sent_back, writing, done };
+    State state = State::begun;
+    std::exception_ptr error;
+    std::vector<std::string> notes;
+    /// To be told once in a batch.
+    std::vector<std::string> warnings;
+
+private:
+    /// That of the item's input, or else of the first fixed one, that leads to this output.
+    [[nodiscard]] const ImageMetadata& metadata_for(const std::string& output) const;
+    std::vector<std::string> write_stream(const std::string& id, const std::string& path, const Stream& stream);
+    void add_notes(const std::string& file, const std::vector<std::string>& more);
+
+    const BatchSetting& setting_;
+    const BatchItem& item_;
+    CodecChoice codecs_;
+    ImageMetadata metadata_;
+    /// Of a device, in an earlier try.
+    std::string failure_;
+    std::vector<std::string> encoders_;
+    double decode_ms_ = 0;
+    double encode_ms_ = 0;
+};
+
+}  // namespace pixelbench
