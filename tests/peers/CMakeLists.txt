@@ -12,3 +12,6 @@ pkg_check_modules(VIPS_PEER REQUIRED IMPORTED_TARGET vips-cpp)
 add_executable(vips_batch batch/vips_batch.cpp)
 target_compile_options(vips_batch PRIVATE -O2)
 target_link_libraries(vips_batch PRIVATE PkgConfig::VIPS_PEER)
+
+add_executable(codec_speed jpeg/codec_speed.cpp)
+target_link_libraries(codec_speed PRIVATE pixelbench_gpu pixelbench_kernels)
