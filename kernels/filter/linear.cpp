@@ -53,6 +53,10 @@ HWY_INLINE void sum_taps(const RowCall& call, const LinearSum& sum, const float*
         for (int i = 0; i < Together + 16 / lanes; ++i) {
             Floats sample = load(samples + i * lanes);
             if (Premultiplied) sample *= load(samples + to_alpha + i * lanes);
+#if HWY_TARGET == HWY_AVX2
+            // Or GCC would load it again for its second use.
+            asm("" : "+x"(sample.raw));
+#endif
             if (i < Together) totals[i] = fused(sample, splat(first), totals[i]);
             if (i >= 16 / lanes) totals[i - 16 / lanes] = fused(sample, splat(second), totals[i - 16 / lanes]);
         }
@@ -65,13 +69,10 @@ HWY_INLINE void sum_taps(const RowCall& call, const LinearSum& sum, const float*
         const float* row = call.plane(y, 0) + start;
         // In each run of 32 taps, one is followed by the one 16 further on: that one's samples are already loaded.
         for (int run = 0; run < sum.taps_x; run += 32) {
-            for (int x = run; x < std::min(run + 16, sum.taps_x); ++x) {
-                if (x + 16 < sum.taps_x) {
-                    add_pair(row + x, weights[x], weights[x + 16]);
-                } else {
-                    add(row + x, weights[x]);
-                }
-            }
+            const int end = std::min(run + 16, sum.taps_x);
+            const int paired = std::clamp(sum.taps_x - 16, run, end);
+            for (std::ptrdiff_t x = run; x < paired; ++x) add_pair(row + x, weights[x], weights[x + 16]);
+            for (std::ptrdiff_t x = paired; x < end; ++x) add(row + x, weights[x]);
         }
         weights += sum.taps_x;
     }
@@ -109,11 +110,25 @@ void sum_channel(const RowCall call, const LinearSum sum, int channel, int begin
     }
 }
 
+/// The same for the first half of a separable kernel, which neither scales nor rounds, and so has every register.
+HWY_NOINLINE void sum_along(const RowCall call, int taps, int channel, int end) {
+    const Stage& stage = *call.stage;
+    const float* weights = stage.table.empty() ? &stage.values[2] : stage.table.data();
+    const std::ptrdiff_t first = channel * call.plane_stride - stage.radius_x;
+    float* out = call.output_plane(channel);
+    for (int x = 0; x < end; x += 8 * lanes) {
+        Floats totals[8];
+        sum_taps<false>(call, {.taps_x = taps}, weights, first + x, 0, totals);
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; ++i) hn::StoreU(totals[i], floats, out + x + i * lanes);
+    }
+}
+
 /// A tall column kernel for `rows_together` output rows. Its input does not fit the first-level cache, so each row of
 /// it is loaded once for all of them.
 void sum_columns(const RowCall call, const LinearSum sum, int channel) {
     constexpr int rows = LinearSum::rows_together;
-    constexpr int vectors = lanes == 16 ? 4 : 2;
+    constexpr int vectors = lanes == 16 ? 4 : 3;
     const Stage& stage = *call.stage;
     const float* weights = stage.table.empty() ? &stage.values[2] : stage.table.data();
     const Finisher finisher(call);
@@ -123,9 +138,13 @@ void sum_columns(const RowCall call, const LinearSum sum, int channel) {
         for (Floats& total : totals) total = hn::Zero(floats);
         const auto add = [&](int line, int first_row, int end_row) __attribute__((always_inline)) {
             const float* samples = call.plane(line, channel) + x;
+            // Or the compiler would keep the last line's weights in registers, and spread them on the multipliers'
+            // ports.
+            const float* own = weights + line;
+            asm("" : "+r"(own));
 #pragma GCC unroll 16
             for (int i = first_row * vectors; i < end_row * vectors; ++i) {
-                totals[i] = fused(load(samples + i % vectors * lanes), splat(weights[line - i / vectors]), totals[i]);
+                totals[i] = fused(load(samples + i % vectors * lanes), splat(own[-i / vectors]), totals[i]);
             }
         };
 #pragma GCC unroll 4
@@ -155,7 +174,11 @@ void linear_row(const RowCall& call, const LinearSum& sum) {
             sum_channel<4, true>(call, sum, channel, 0, call.count);
             continue;
         }
-        sum_channel<8, false>(call, sum, channel, 0, bulk);
+        if (sum.taps_y == 1 && !sum.scaled && call.stage->output.type == PixelType::f32) {
+            sum_along(call, sum.taps_x, channel, bulk);
+        } else {
+            sum_channel<8, false>(call, sum, channel, 0, bulk);
+        }
         if (bulk < call.count) sum_channel<4, false>(call, sum, channel, bulk, call.count);
     }
     if (sum.filtered == last) pass_alpha(call);

@@ -73,6 +73,10 @@ void shift_rows(const View& input, const View& output, const Shift& shift, int b
         const int last = std::clamp(input.format.width - shift.left, first, width);
         if (last > first) std::memcpy(to + first * Size, from + (shift.left + first) * Size, (last - first) * Size);
         for (const auto& [start, stop] : {std::pair(0, first), std::pair(last, width)}) {
+            if (Size == 1 && shift.border == Border::constant) {
+                std::memset(to + start, static_cast<int>(word & 0xffU), stop - start);
+                continue;
+            }
             if (shift.border == Border::constant) {
                 for (int x = start; x < stop; ++x) std::memcpy(to + x * Size, fill.data(), Size);
                 continue;

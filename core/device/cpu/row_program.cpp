@@ -11,7 +11,7 @@ namespace pixelbench {
 namespace {
 
 /// Rings within this size stay in the second-level cache of any processor, with room for the image's own rows.
-constexpr std::size_t workspace_goal = 128 << 10;
+constexpr std::size_t workspace_goal = 192 << 10;
 constexpr int narrowest_tile = 256;
 constexpr int widest_tile = 8192;
 

@@ -61,9 +61,10 @@ public:
             for (int index = 0; index < pass_.value_count(); ++index) {
                 Value& value = values_[index];
                 const int row = y + program_.lead[index];
+                // Also for a stage that has no row to compute now, or its share would be missing.
+                if (index >= pass_.input_count()) prefetch(y, index - pass_.input_count());
                 if (row <= value.newest_row || row >= value.rows.end) continue;
                 if (index >= pass_.input_count()) {
-                    prefetch(y, index - pass_.input_count());
                     compute(index, row);
                 } else if (value.ring.rows > 0) {
                     advance(value);
@@ -156,8 +157,8 @@ private:
     void prefetch(int y, int share) const {
         constexpr int rows_ahead = 2;
         const int shares = static_cast<int>(pass_.stages.size());
-        // A lone stage would only wait for the request; it asks as it goes.
-        if (shares == 1) return;
+        // A lone stage would only wait for the request; it asks as it goes. Whole rows follow each other in memory.
+        if (shares == 1 || program_.tile_width >= size_.width) return;
         for (const int index : in_place_) {
             const Value& value = values_[index];
             const int row = y + program_.lead[index] + rows_ahead;
@@ -166,6 +167,8 @@ private:
             const int lines = divide_up((value.end - value.begin) * value.ring.step, 64);
             for (int line = lines * share / shares; line < lines * (share + 1) / shares; ++line) {
                 __builtin_prefetch(first + std::ptrdiff_t{64} * line, 0, 2);
+                // To GCC a function that only prefetches has no effect, and it would drop the calls.
+                asm volatile("");
             }
         }
     }
