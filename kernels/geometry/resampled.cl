@@ -22,10 +22,10 @@ INLINE void put_pixel(LOCAL uint4* tile, int pixel, const float* sums) {
     }
 }
 
-INLINE void write_tile(LOCAL const uint4* tile, GLOBAL uchar* to, int pitch, int left, int top, int width, int height) {
+INLINE void write_tile(LOCAL const uint4* tile, GLOBAL uchar* to, int pitch, int left, int top, int row_bytes, int height) {
     BARRIER();
     for (int unit = THREAD; unit < TILE_UNITS * TILE_HEIGHT; unit += THREADS) {
         const int byte = left * PIXEL_BYTES + unit % TILE_UNITS * 16, y = top + unit / TILE_UNITS;
-        if (byte < width * PIXEL_BYTES && y < height) *(GLOBAL uint4*)(to + (int64)y * pitch + byte) = tile[unit];
+        if (byte < row_bytes && y < height) *(GLOBAL uint4*)(to + (int64)y * pitch + byte) = tile[unit];
     }
 }

@@ -82,7 +82,8 @@ Region source_of(const Homography& m, const Region& region, const Format& input,
         }
     }
     const double depth_share = least[2] / most[2];
-    if (!(depth_share > 1e-2 && depth_share < 1e2) || std::max({-least[0], -least[1], most[0], most[1]}) > max_side)
+    const bool is_far_from_horizon = depth_share > 1e-2 && depth_share < 1e2;
+    if (!is_far_from_horizon || std::max({-least[0], -least[1], most[0], most[1]}) > max_side)
         return Region::whole(input);
     const auto shown = [&](std::size_t axis, int size) {
         // The taps, and the rounding of positions.
@@ -109,7 +110,9 @@ void record(Recorder& recorder, const Homography& backward, int taps, Border bor
     const Buffer* maps = recorder.constant(static_cast<std::size_t>(tiles.count()) * WarpTiles::map_size,
                                            [=] { return maps_of(backward, tiles); });
     const Format& input = tiles.input.format;
-    const Defines defines{{"TILE_WIDTH", std::to_string(WarpTiles::side)},
+    const bool is_whole = recorder.part == Region::whole(tiles.output.format) && tiles.input.offset(0, 0) == 0;
+    const Defines defines{{"WHOLE", is_whole ? "1" : "0"},
+                          {"TILE_WIDTH", std::to_string(WarpTiles::side)},
                           {"TILE_HEIGHT", std::to_string(WarpTiles::side)},
                           {"WEIGHTED", input.has_alpha() && taps > 1 ? "1" : "0"},
                           {"TAPS", std::to_string(taps)},

@@ -28,6 +28,8 @@ KERNEL(THREADS) gemm(GEMM_ARGUMENTS) {
 #define RUN (CELLS < 4 ? CELLS : 4)
 #define SHARE (TILE * DEPTH / THREADS)
 #define PADDED (TILE + 4)
+// Between the cells of a that one thread fetches. Either way a warp's stores to local memory fall into different banks.
+#define A_STEP (CELLS == 8 ? 1 : DEPTH / SHARE)
 
 INLINE void read_cells(LOCAL const float4* slice, int place, float* cells) {
     UNROLL for (int block = 0; block < CELLS / RUN; ++block) {
@@ -41,9 +43,9 @@ KERNEL_TWO_RESIDENT(THREADS) gemm(GEMM_ARGUMENTS) {
     LOCAL_ARRAY float4 a_slice[DEPTH * PADDED / 4], b_slice[DEPTH * PADDED / 4];
     LOCATE_TILE;
     const int column = THREAD % SIDE, row = THREAD / SIDE;
-    // A thread fetches SHARE neighbouring cells of a, and SHARE from one row of b. Cells
+    // A thread fetches SHARE cells from one row of a, and SHARE from one row of b. Cells
     // beyond m and n go to results that are never stored, so any cell will do for them.
-    const int a_y = THREAD * SHARE / DEPTH, a_x = THREAD * SHARE % DEPTH;
+    const int a_y = THREAD * SHARE / DEPTH, a_x = A_STEP == 1 ? THREAD * SHARE % DEPTH : THREAD % A_STEP;
     const int b_y = THREAD / (TILE / SHARE), b_x = THREAD % (TILE / SHARE);
     a += min(top + a_y, m - 1) * a_row + a_x;
     b += b_y * b_row + left + b_x;
@@ -52,7 +54,7 @@ KERNEL_TWO_RESIDENT(THREADS) gemm(GEMM_ARGUMENTS) {
 
     for (int start = 0; start < k + DEPTH; start += DEPTH, a += DEPTH, b += DEPTH * b_row) {
         UNROLL for (int i = 0; i < SHARE; ++i) {
-            a_next[i] = start + a_x + i < k ? a[i] : 0.0f;
+            a_next[i] = start + a_x + i * A_STEP < k ? a[i * A_STEP] : 0.0f;
             b_next[i] = start + b_y < k && left + b_x + i * (TILE / SHARE) < n ? b[i * (TILE / SHARE)] : 0.0f;
         }
         if (start > 0) {
@@ -67,7 +69,7 @@ KERNEL_TWO_RESIDENT(THREADS) gemm(GEMM_ARGUMENTS) {
         }
         BARRIER();
         UNROLL for (int i = 0; i < SHARE; ++i) {
-            ((LOCAL float*)a_slice)[(a_x + i) * PADDED + a_y] = a_next[i];
+            ((LOCAL float*)a_slice)[(a_x + i * A_STEP) * PADDED + a_y] = a_next[i];
             ((LOCAL float*)b_slice)[b_y * PADDED + b_x + i * (TILE / SHARE)] = b_next[i];
         }
         BARRIER();

@@ -17,8 +17,7 @@ INLINE void sum_down(GLOBAL const uchar* RESTRICT from, int from_pitch, int from
 
 KERNEL(THREADS) resize(GLOBAL const uchar* RESTRICT from, int from_pitch, GLOBAL uchar* RESTRICT to, int to_pitch,
                        int from_height, int width, int height, GLOBAL const float* RESTRICT columns, int taps_x,
-                       int taps_y) {
-    GLOBAL const float* rows = columns + width * (taps_x + 1);
+                       GLOBAL const float* RESTRICT rows, int taps_y) {
     LOCAL_ARRAY uint4 tile[TILE_UNITS * TILE_HEIGHT];
     const int across = (width + TILE_WIDTH - 1) / TILE_WIDTH;
     const int left = GROUP_X % across * TILE_WIDTH, top = GROUP_X / across * TILE_HEIGHT;
@@ -56,5 +55,5 @@ KERNEL(THREADS) resize(GLOBAL const uchar* RESTRICT from, int from_pitch, GLOBAL
         }
         put_pixel(tile, step * THREADS + THREAD, sums);
     }
-    write_tile(tile, to, to_pitch, left, top, width, height);
+    write_tile(tile, to, to_pitch, left, top, to_pitch, height);
 }

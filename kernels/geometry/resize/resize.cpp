@@ -27,19 +27,22 @@ struct Resampling {
           taps_x(Axis::taps_of(by, from.width, to.width, run)),
           taps_y(Axis::taps_of(by, from.height, to.height)) {}
 
-    [[nodiscard]] std::size_t table_size() const {
-        return static_cast<std::size_t>(output.width) * (taps_x + 1) +
-               static_cast<std::size_t>(output.height) * (taps_y + 1);
-    }
+    [[nodiscard]] std::size_t columns_size() const { return static_cast<std::size_t>(output.width) * (taps_x + 1); }
+    [[nodiscard]] std::size_t rows_size() const { return static_cast<std::size_t>(output.height) * (taps_y + 1); }
+    [[nodiscard]] std::size_t table_size() const { return columns_size() + rows_size(); }
 
-    /// For the columns and then for the rows: each position's first tap, and each tap's weights.
+    /// Each position's first tap, and then each tap's weights.
+    static std::vector<float> table_of(const Axis& axis) {
+        std::vector<float> numbers(axis.first.begin(), axis.first.end());
+        numbers.insert(numbers.end(), axis.weights.begin(), axis.weights.end());
+        return numbers;
+    }
+    [[nodiscard]] std::vector<float> columns() const { return table_of(Axis(method, input.width, output.width, run)); }
+    [[nodiscard]] std::vector<float> rows() const { return table_of(Axis(method, input.height, output.height)); }
+    /// The two, one after the other.
     [[nodiscard]] std::vector<float> table() const {
-        std::vector<float> numbers;
-        for (const Axis& axis :
-             {Axis(method, input.width, output.width, run), Axis(method, input.height, output.height)}) {
-            numbers.insert(numbers.end(), axis.first.begin(), axis.first.end());
-            numbers.insert(numbers.end(), axis.weights.begin(), axis.weights.end());
-        }
+        std::vector<float> numbers = columns();
+        std::ranges::copy(rows(), std::back_inserter(numbers));
         return numbers;
     }
 
@@ -76,14 +79,15 @@ void record(Recorder& recorder, const Resampling& resampling) {
                                    {"TILE_HEIGHT", std::to_string(tile_height)},
                                    {"SPAN", std::to_string(shares ? span : 0)},
                                    {"EACH_ROW", is_gpu && (resampling.run <= 2 || shares) ? "UNROLL" : not_unrolled}});
-    launch_on(recorder,
-              {{geometry_unaligned_source, geometry_resampled_source, geometry_resize_source},
-               format_defines(format, defines)},
-              "resize", divide_up(format.width, tile_width) * divide_up(format.height, tile_height),
-              {recorder.inputs[0], recorder.output},
-              {resampling.input.height, format.width, format.height,
-               recorder.constant(resampling.table_size(), [resampling] { return resampling.table(); }),
-               resampling.taps_x, resampling.taps_y});
+    launch_on(
+        recorder,
+        {{geometry_unaligned_source, geometry_resampled_source, geometry_resize_source},
+         format_defines(format, defines)},
+        "resize", divide_up(format.width, tile_width) * divide_up(format.height, tile_height),
+        {recorder.inputs[0], recorder.output},
+        {resampling.input.height, format.width, format.height,
+         recorder.constant(resampling.columns_size(), [resampling] { return resampling.columns(); }), resampling.taps_x,
+         recorder.constant(resampling.rows_size(), [resampling] { return resampling.rows(); }), resampling.taps_y});
 }
 
 Stage resize_stage(const Format& input, const Format& output, ResizeMethod method) {
