@@ -66,6 +66,7 @@ public:
     std::optional<ImageFile> decode(const ImageAllocator& allocate) {
         ImageFile file{.metadata = read_header()};
         if (codec_.out_color_space != JCS_GRAYSCALE && codec_.out_color_space != JCS_RGB) return std::nullopt;
+        check_length();
         const int orientation = orientation_of(file.metadata.exif);
         const Format stored{static_cast<int>(codec_.image_width), static_cast<int>(codec_.image_height),
                             codec_.num_components};
@@ -91,6 +92,16 @@ private:
         if (const auto failure = errors_.failure_of(codec_, calls)) {
             throw Error(fmt::format("the JPEG file is cut off, damaged or of an unsupported kind ({})", *failure));
         }
+    }
+
+    /// A Huffman code takes a bit for each block at least. Where a stream ends early the library makes up the rest, so
+    /// a damaged header could have a few bytes fill all memory.
+    void check_length() const {
+        constexpr std::size_t harmless_blocks = 1 << 18;
+        const std::size_t blocks = std::size_t{codec_.image_width} * codec_.image_height / 64;
+        if (codec_.arith_code == TRUE || blocks <= std::max(harmless_blocks, 8 * codec_.src->bytes_in_buffer)) return;
+        throw Error(fmt::format("the JPEG file is cut off or damaged (it is too short for {}x{} pixels)",
+                                codec_.image_width, codec_.image_height));
     }
 
     ImageMetadata metadata() {

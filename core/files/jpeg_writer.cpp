@@ -65,7 +65,7 @@ std::string compress(const Format& format, const ImageMetadata& metadata, const 
         jpeg_set_quality(&codec, options.jpeg_quality(), TRUE);
         codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor =
             options.halves_colour() && format.channels == 3 ? 2 : 1;
-        codec.write_JFIF_header = metadata.exif.empty() && metadata.color_profile.empty() ? FALSE : TRUE;
+        codec.write_JFIF_header = FALSE;
         jpeg_start_compress(&codec, TRUE);
         write_segments(codec, metadata);
         finish(codec);

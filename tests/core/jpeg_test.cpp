@@ -70,8 +70,15 @@ TEST_F(Jpeg, AProfileOfSeveralSegmentsComesBack) {
     std::string profile(150'000, '\0');
     for (std::size_t i = 0; i < profile.size(); ++i) profile[i] = static_cast<char>(i % 251);
     profile.replace(16, 4, "RGB ");
-    ours("a.jpg", noise_image({9, 9, 3}), {}, {.color_profile = profile});
+    // EXIF must come first, where JFIF's segment would.
+    EXPECT_TRUE(ours("a.jpg", noise_image({9, 9, 3}), {}, {.color_profile = profile}).starts_with("\xff\xd8\xff\xe1"));
     EXPECT_TRUE(read_image(scratch / "a.jpg").metadata.color_profile == profile);
+}
+
+TEST_F(Jpeg, AFewBytesCannotClaimGigabytes) {
+    std::string file = ours("a.jpg", noise_image({16, 16, 3}), {});
+    file.replace(file.find("\xff\xc0") + 5, 4, "\xf0\x01\xf0\x02");
+    EXPECT_THAT(failure_of([&] { decode_image(file, "a.jpg"); }), HasSubstr("too short for 61442x61441 pixels"));
 }
 
 TEST_F(Jpeg, DamageAnywhereGivesAnImageOrAnError) {
