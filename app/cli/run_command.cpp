@@ -96,7 +96,8 @@ void run_many(Engine& engine, const Assignment& assignment, const std::vector<st
 
 void run_command(const PipelineRequest& request, const OutputRequest& output, const Configuration& configuration,
                  const std::vector<std::string>& devices) {
-    Engine engine = library::make_engine();
+    // It is never destroyed: the system takes back a GPU's buffers and queues sooner than the driver would, one by one.
+    static Engine& engine = *new Engine(library::make_engine());
     // The first INPUT stands for all: they go to the same node.
     PipelineRequest first = request;
     first.inputs.resize(std::min<std::size_t>(first.inputs.size(), 1));

@@ -76,9 +76,11 @@ std::vector<std::string> images_in(const std::string& folder, std::vector<std::s
 struct Input {
     std::string source;
     /// Its path from the root; empty for noise.
-    fs::path place;
+    std::string place;
     /// What its outputs are named after.
-    fs::path model;
+    std::string model;
+
+    [[nodiscard]] std::string name() const { return place.substr(place.rfind('/') + 1); }
 };
 
 /// Each once, and in an order that depends neither on the locale nor on how they were given, so that shards agree.
@@ -93,7 +95,9 @@ std::vector<Input> inputs_of(const std::vector<std::string>& given, std::vector<
                 continue;
             }
             const std::string place = folders.place_of(source);
-            sorted.try_emplace(place, Input{source, place, place.substr(place.rfind('/') + 1)});
+            Input input{source, place};
+            input.model = input.name();
+            sorted.try_emplace(place, std::move(input));
         }
     }
     std::vector<Input> inputs;
@@ -105,17 +109,20 @@ std::vector<Input> inputs_of(const std::vector<std::string>& given, std::vector<
 /// Puts into the models of inputs whose outputs would share a name what tells them apart: the folders, the ending.
 /// None of them keeps the plain name, so that an output of an earlier run is never taken for that of a newcomer.
 void tell_apart(const std::vector<Input*>& rivals) {
-    fs::path common = rivals.front()->place.parent_path();
+    const fs::path first = rivals.front()->place;
+    fs::path common = first.parent_path();
     bool endings_differ = false;
     for (const Input* input : rivals) {
-        while (common.has_relative_path() && *input->place.lexically_relative(common).begin() == "..") {
+        const fs::path place = input->place;
+        while (common.has_relative_path() && *place.lexically_relative(common).begin() == "..") {
             common = common.parent_path();
         }
-        endings_differ = endings_differ || input->place.extension() != rivals.front()->place.extension();
+        endings_differ = endings_differ || place.extension() != first.extension();
     }
     for (Input* input : rivals) {
-        const std::string ending = input->place.extension();
-        std::string stem = input->place.lexically_relative(common).replace_extension();
+        const fs::path place = input->place;
+        const std::string ending = place.extension();
+        std::string stem = place.lexically_relative(common).replace_extension();
         std::ranges::replace(stem, '/', '-');
         if (endings_differ && !ending.empty()) stem += '-' + ending.substr(1);
         input->model = stem + ending;
@@ -146,7 +153,7 @@ std::vector<BatchItem> items_for(std::vector<Input> inputs, const BatchFiles& fi
     for (const bool plain_names : {true, false}) {
         for (std::size_t index = 0; index < inputs.size(); ++index) {
             const Input& input = inputs[index];
-            if ((input.model == input.place.filename()) != plain_names) continue;
+            if ((input.model == input.name()) != plain_names) continue;
             items[index].input = input.source;
             for (const auto& [node, folder] : files.folders) {
                 const std::string first = path_for(input.model, node);
@@ -157,7 +164,7 @@ std::vector<BatchItem> items_for(std::vector<Input> inputs, const BatchFiles& fi
                            fmt::format("{}-{}{}", named.stem().string(), number, named.extension().string());
                 }
                 items[index].outputs[node] = path;
-                if (path == (plain_names ? first : path_for(input.place.filename(), node))) continue;
+                if (path == (plain_names ? first : path_for(input.name(), node))) continue;
                 if (renamed++ == 0) example = fmt::format("'{}' for '{}'", path, input.source);
             }
         }

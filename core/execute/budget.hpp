@@ -30,6 +30,8 @@ public:
                 }};
     }
 
+    [[nodiscard]] std::size_t capacity() const { return capacity_; }
+
     /// Waits until nobody holds any, and keeps the others out.
     [[nodiscard]] Share take_all() { return take(capacity_); }
 

@@ -17,6 +17,8 @@ constexpr std::size_t most_idle_bytes = 128 << 20;
 /// Pooled memory is touched at once, and a file's header may promise far more than the file holds.
 constexpr std::size_t largest_pooled_input = 512 << 20;
 
+/// These keep a GPU busy. More would only contend for its driver, and each needs buffers.
+constexpr std::size_t most_runs_on_device = 6;
 /// Beyond this one item keeps a GPU about as busy as several would.
 constexpr std::int64_t most_convoy_pixels = 1 << 20;
 
@@ -119,14 +121,16 @@ void Executor::keep(Idle idle) {
     dropped.splice(dropped.end(), idle_, end, idle_.end());
 }
 
-Budget& Executor::room_on(Device& device) {
-    const std::scoped_lock lock(mutex_);
+Budget::Share Executor::room_on(Device& device, std::size_t bytes) {
+    std::unique_lock lock(mutex_);
     if (!device_room_.contains(&device)) {
         // Without a limit, pooled buffers may be up to twice as large as asked.
         const std::size_t limit = options_.configurations.front().memory_limit;
         device_room_.try_emplace(&device, std::min(limit > 0 ? limit : SIZE_MAX, device.usable_bytes() / 2));
     }
-    return device_room_.at(&device);
+    Budget& room = device_room_.at(&device);
+    lock.unlock();
+    return room.take(std::max(bytes, room.capacity() / most_runs_on_device));
 }
 
 Executor::Item::Item(Executor& executor, bool spare_only)
@@ -175,7 +179,7 @@ void Executor::Item::submit(const Images& sources, const std::vector<std::string
     working_room_ = executor_.working_room_.take(slots.host_bytes());
     // In one order for all items, so that none holds what another waits for while waiting for it in turn.
     for (Device* device : std::set(job_->devices().begin(), job_->devices().end())) {
-        if (!device->on_host()) device_room_.push_back(executor_.room_on(*device).take(slots.device_bytes(*device)));
+        if (!device->on_host()) device_room_.push_back(executor_.room_on(*device, slots.device_bytes(*device)));
     }
     device_room_.push_back(executor_.running_.take(1));
 
@@ -247,7 +251,7 @@ bool Executor::Item::convoy_is_full() const {
 
 std::vector<Outcome> Executor::Item::run_convoy() {
     const std::unique_ptr<Convoy> convoy = std::move(convoy_);
-    const Budget::Share room = executor_.room_on(convoy->device()).take(convoy->device_bytes());
+    const Budget::Share room = executor_.room_on(convoy->device(), convoy->device_bytes());
     const Stopwatch running;
     Convoy::Arrival arrival = convoy->run();
     setup_ms_ += arrival.setup_ms;

@@ -114,7 +114,8 @@ private:
     std::unique_ptr<Job> take_idle(const Lane& lane, const Formats& formats, const std::vector<std::string>& wanted,
                                    const Ends& ends);
     void keep(Idle idle);
-    Budget& room_on(Device& device);
+    /// Waits for room for so many bytes.
+    Budget::Share room_on(Device& device, std::size_t bytes);
     /// One run: of a convoy of so many items, or of one alone if that is 0. `kernel_ms` is by StepKind.
     void count(double run_ms, const std::array<double, 3>& kernel_ms, const std::vector<Device*>& devices,
                std::size_t convoyed);

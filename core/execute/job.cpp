@@ -80,11 +80,16 @@ void Job::release(bool results_too) {
 }
 
 void Job::unload() {
+    // A small constant is sooner made again than allocated for each size of image. But making it waits for the bus,
+    // behind the large images of other jobs.
+    constexpr std::size_t small_constant = 32 << 10;
+    constexpr std::size_t large_images = 4 << 20;
+    const auto is_large = [](const Slot& slot) { return slot.bytes > large_images; };
+    const bool keeps_all = std::ranges::any_of(script_.slots.all(), is_large);
     for (Slot& slot : script_.slots.all()) {
-        // A small one is sooner made again than its own allocation for each size of image is.
-        constexpr std::size_t small_constant = 32 << 10;
-        if (!slot.contents || slot.bytes <= small_constant || configuration_.memory_limit > 0)
-            slot.buffer.memory.reset();
+        const bool stays =
+            slot.contents && (keeps_all || slot.bytes > small_constant) && configuration_.memory_limit == 0;
+        if (!stays) slot.buffer.memory.reset();
     }
     sources_.clear();
 }

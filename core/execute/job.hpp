@@ -36,7 +36,7 @@ public:
     /// The results, what the codecs have left, and the placement.
     [[nodiscard]] Outcome outcome() const;
     /// Lets go of all images and buffers, so that results stay as they are. Before the next run: allocate, load.
-    /// Large constants stay on the device, unless its memory is limited.
+    /// Large constants, and all of a large job, stay on the device unless its memory is limited.
     void unload();
 
     [[nodiscard]] const Plan& plan() const { return plan_; }

@@ -25,13 +25,14 @@ public:
         return &reported->buffer;
     }
 
-    void add(Work work) override { writer_.sequencer_.add(Phase::compute, step_, std::move(work)); }
+    void add(Work work) override { commands.push_back(std::move(work)); }
     void warn(const std::string& text) override {
         std::vector<std::string>& warnings = writer_.script_.warnings;
         const std::string warning = fmt::format("{}: {}", name_nodes(writer_.plan_.steps[step_]), text);
         if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
     }
 
+    std::vector<Work> commands;
     std::vector<Slot*> scratch_slots;
     Slot* reported = nullptr;
 
@@ -52,6 +53,17 @@ const Buffer* TaskWriter::constant(const Task& task, int step, int ordinal, std:
         buffer = &slot.buffer;
     }
     return buffer;
+}
+
+void TaskWriter::add_commands(int step, std::vector<Work> commands) {
+    if (plan_.steps[step].kind == StepKind::compute) {
+        for (Work& command : commands) sequencer_.add(Phase::compute, step, std::move(command));
+        return;
+    }
+    // The threads of a batch would queue up for the driver to time each of a codec's launches.
+    sequencer_.add(Phase::compute, step, [commands = std::move(commands)](Queue queue) {
+        for (const Work& command : commands) command(queue);
+    });
 }
 
 void TaskWriter::fetch_report(int step, const Slot& reported) {
@@ -89,6 +101,7 @@ void TaskWriter::write(const Task& task, int step, PassViews views, const Region
         StageRecorder recorder(*this, task, step, views);
         recorder.part = part;
         pass.stages.front().record(recorder);
+        add_commands(step, std::move(recorder.commands));
         for (Slot* slot : recorder.scratch_slots) script_.slots.give_back(*slot);
         if (recorder.reported != nullptr) fetch_report(step, *recorder.reported);
         return;

@@ -9,9 +9,17 @@ namespace pixelbench::gpu {
 
 namespace {
 
-/// Takes `copy`'s shape, and leaves its two ends open.
-CUDA_MEMCPY2D rectangle_of(const Copy& copy, std::size_t from_pitch, std::size_t to_pitch) {
-    return {.srcPitch = from_pitch, .dstPitch = to_pitch, .WidthInBytes = copy.bytes, .Height = copy.rows};
+/// Takes `copy`'s shape, and leaves its two addresses open.
+CUDA_MEMCPY2D rectangle_of(const Copy& copy, CUmemorytype from, CUmemorytype to) {
+    const auto pitch = [&](CUmemorytype side) {
+        return side == CU_MEMORYTYPE_HOST ? copy.host_pitch : copy.device_pitch;
+    };
+    return {.srcMemoryType = from,
+            .srcPitch = pitch(from),
+            .dstMemoryType = to,
+            .dstPitch = pitch(to),
+            .WidthInBytes = copy.bytes,
+            .Height = copy.rows};
 }
 
 }  // namespace
@@ -33,10 +41,8 @@ CUstream CudaQueues::stream(int queue) {
 }
 
 void CudaQueues::upload(int queue, const Copy& copy) {
-    CUDA_MEMCPY2D whole = rectangle_of(copy, copy.host_pitch, copy.device_pitch);
-    whole.srcMemoryType = CU_MEMORYTYPE_HOST;
+    CUDA_MEMCPY2D whole = rectangle_of(copy, CU_MEMORYTYPE_HOST, CU_MEMORYTYPE_DEVICE);
     whole.srcHost = copy.host->host + copy.host_offset;
-    whole.dstMemoryType = CU_MEMORYTYPE_DEVICE;
     whole.dstDevice = copy.device->handle + copy.device_offset;
     check_cuda(copy.rows > 1 ? cuda().cuMemcpy2DAsync(&whole, stream(queue))
                              : cuda().cuMemcpyHtoDAsync(whole.dstDevice, whole.srcHost, copy.bytes, stream(queue)),
@@ -45,10 +51,8 @@ void CudaQueues::upload(int queue, const Copy& copy) {
 }
 
 void CudaQueues::download(int queue, const Copy& copy) {
-    CUDA_MEMCPY2D whole = rectangle_of(copy, copy.device_pitch, copy.host_pitch);
-    whole.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+    CUDA_MEMCPY2D whole = rectangle_of(copy, CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_HOST);
     whole.srcDevice = copy.device->handle + copy.device_offset;
-    whole.dstMemoryType = CU_MEMORYTYPE_HOST;
     whole.dstHost = copy.host->host + copy.host_offset;
     check_cuda(copy.rows > 1 ? cuda().cuMemcpy2DAsync(&whole, stream(queue))
                              : cuda().cuMemcpyDtoHAsync(whole.dstHost, whole.srcDevice, copy.bytes, stream(queue)),

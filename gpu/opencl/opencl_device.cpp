@@ -84,13 +84,19 @@ private:
     std::shared_ptr<Memory> create(MemoryKind kind, std::size_t bytes) override {
         const std::string doing = fmt::format("allocating {:.1f} MB on {}", static_cast<double>(bytes) / 1e6, info_.id);
         const cl::CommandQueue& queue = mapping_;
-        const std::shared_ptr<OpenclMemory> memory(new OpenclMemory{{.bytes = bytes, .kind = kind}},
-                                                   [queue](const OpenclMemory* owned) {
-                                                       if (owned->with_host)
-                                                           queue.enqueueUnmapMemObject(owned->buffer, owned->host);
-                                                       if (owned->with_host) queue.finish();
-                                                       delete owned;
-                                                   });
+        // Shared memory is not pooled, so a batch's threads would have the driver wrap and unwrap the same addresses at
+        // once.
+        const auto turn = [kind, mutex = sharing_] {
+            return is_shared(kind) ? std::unique_lock(*mutex) : std::unique_lock<std::mutex>();
+        };
+        const auto release = [queue, turn](const OpenclMemory* owned) {
+            const auto lock = turn();
+            if (owned->with_host) queue.enqueueUnmapMemObject(owned->buffer, owned->host);
+            if (owned->with_host) queue.finish();
+            delete owned;
+        };
+        const std::shared_ptr<OpenclMemory> memory(new OpenclMemory{{.bytes = bytes, .kind = kind}}, release);
+        const auto lock = turn();
         const std::size_t size = kind == MemoryKind::device ? bytes : bytes + overread_bytes;
         if (kind == MemoryKind::mapped) memory->storage = allocate_host_bytes(size);
         if (kind == MemoryKind::unified) {
@@ -158,6 +164,7 @@ private:
     cl::Context context_;
     /// For the first touch of new memory, and for mapping it.
     cl::CommandQueue mapping_;
+    std::shared_ptr<std::mutex> sharing_ = std::make_shared<std::mutex>();
     std::mutex programs_mutex_;
     std::map<std::string, cl::Program> programs_;
     Clblast clblast_;

@@ -1,5 +1,9 @@
 #include "gpu/opencl/opencl_queues.hpp"
 
+#include <thread>
+
+#include "core/stopwatch.hpp"
+
 namespace pixelbench::gpu {
 
 cl::CommandQueue& OpenclQueues::queue(int number) {
@@ -77,7 +81,14 @@ int OpenclQueues::enqueue_timed(int number, const Work& work) {
 
 cl_ulong OpenclQueues::timestamp(std::size_t event, cl_profiling_info which) const {
     cl_ulong nanoseconds = 0;
-    check_opencl(events_[event].getProfilingInfo(which, &nanoseconds), "reading its clock");
+    cl_int status = events_[event].getProfilingInfo(which, &nanoseconds);
+    // While other threads use the device, NVIDIA's driver may finish a queue before it has marked the queue's events.
+    for (const Stopwatch watch; status == CL_PROFILING_INFO_NOT_AVAILABLE && watch.elapsed_ms() < 1000;) {
+        check_opencl(events_[event].wait(), "running");
+        std::this_thread::yield();
+        status = events_[event].getProfilingInfo(which, &nanoseconds);
+    }
+    check_opencl(status, "reading its clock");
     return nanoseconds;
 }
 

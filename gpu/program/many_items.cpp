@@ -65,7 +65,7 @@ std::string opening_for(const std::vector<std::string>& parameters, const std::v
         } else if (std::holds_alternative<float>(arguments[index])) {
             value = fmt::format("as_float({})", value);
         } else if (std::holds_alternative<int>(arguments[index])) {
-            value = "(int)" + value;
+            value.insert(0, "(int)");
         } else {
             value = fmt::format("(int64)((uint64)item_row[{}] << 32 | {})", word++, value);
         }

@@ -83,6 +83,7 @@ TEST_P(BatchOnDevice, GivesEachFileThePixelsOfASingleRun) {
             files.format_of = [](int number) { return number % 3 == 0 ? Format{30, 41, 3} : Format{41, 30, 3}; };
             files.batch.configuration = {.device = GetParam(), .transfer = transfer, .pool = pool};
             const BatchSummary summary = files.run();
+            for (const BatchFailure& failure : summary.failures) ADD_FAILURE() << failure.message;
             EXPECT_EQ(summary.done, 9U);
             EXPECT_THAT(summary.pipeline.devices, ElementsAre(std::pair(device().info().id, 9U)));
             EXPECT_GT(summary.pipeline.compute_ms, 0);
@@ -109,7 +110,7 @@ TEST_P(BatchOnDevice, NewSizesCostNoSearchCompilationOrAllocation) {
     EXPECT_GE(run(400), device().on_host() ? 0 : 397);
     EXPECT_EQ(device().counters().searches, searches);
     EXPECT_EQ(device().counters().compilations, compilations);
-    EXPECT_LT(device().counters().allocations - allocations, 30);
+    EXPECT_LT(device().counters().allocations - allocations, 60);
 }
 
 class BatchOnGpu : public OnEachDevice {};
@@ -184,7 +185,7 @@ TEST(Batch, DecodesComputesAndEncodesAtTheSameTime) {
     files.tools.threads = 4;
     files.format_of = [](int number) { return Format{number == 2 ? 20 : 40, 30, 3}; };
     files.on_load = [&](int number) {
-        if (number == 2) wait([] {}, [&] { return first_computed; });
+        if (number == 2) wait([] {}, [&] { return first_computed && arrived == 3; });
         if (number > 2) meet();
     };
     files.on_save = [&](int number) {

@@ -80,7 +80,7 @@ TEST_P(MemoryLimit, TilesComeFromAndGoToImagesThatStayOnTheDevice) {
     for (const std::string text : {"invert | rotate angle=90", "invert | rotate angle=270", "rotate angle=90 | invert",
                                    "invert | rotate angle=20 expand=false", "rotate angle=20 expand=false | invert"}) {
         SCOPED_TRACE(text);
-        EXPECT_THAT(warnings_of(chain(text), noise_source(333, 301), 520'000),
+        EXPECT_THAT(warnings_of(chain(text), noise_source(333, 301), 600'000),
                     testing::ElementsAre(HasSubstr("tiles")));
     }
 }
