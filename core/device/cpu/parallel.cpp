@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <thread>
 
 namespace pixelbench {
 
@@ -33,8 +34,14 @@ void parallel_ranges(int count, int grain, const std::function<void(int, int)>& 
         body(0, count);
         return;
     }
+#ifdef __SANITIZE_THREAD__
+    // The sanitizer cannot see how oneTBB orders its threads.
+    const std::jthread other(body, 0, count / 2);
+    body(count / 2, count);
+#else
     tbb::parallel_for(tbb::blocked_range<int>(0, count, std::max(grain, 1)),
                       [&](const tbb::blocked_range<int>& range) { body(range.begin(), range.end()); });
+#endif
 }
 
 void limit_cpu_threads(int threads) {
