@@ -74,9 +74,9 @@ Table batch_table(const BatchSummary& summary) {
     if (pipeline.devices.size() > 1)
         table.notes.push_back(fmt::format("Files computed: {}.", counted(pipeline.devices, "on ")));
     add_codec_notes(table, "encoded", summary.encoded);
-    if (pipeline.convoys > 0) {
-        table.notes.push_back(
-            fmt::format("{} small files shared their launches, in {} groups.", pipeline.convoyed, pipeline.convoys));
+    if (pipeline.convoyed >= 2 * pipeline.convoys && pipeline.convoys > 0) {
+        table.notes.push_back(fmt::format("{} small files shared their launches, about {} at a time.",
+                                          pipeline.convoyed, pipeline.convoyed / pipeline.convoys));
     }
     table.notes.emplace_back("Stages overlap across files, so their sum can exceed the elapsed time.");
     return table;

@@ -68,6 +68,10 @@ std::string payback_text(const Result& result, const Run& gpu, const Run& cpu, c
     if (const std::optional<double> count = payback_images(result, gpu, cpu, true)) {
         return fmt::format("{}, which is paid back after {}.", start, images(*count));
     }
+    // Files that the device decodes are never staged.
+    if (fastest_on(file_runs(result), gpu.device) != nullptr)
+        return fmt::format("{}. That is paid back after {} if they already lie in its transfer memory.", start,
+                           images(*staged));
     return fmt::format(
         "{}. That is paid back after {} if they already lie in its transfer memory, and never for files: copying each "
         "there takes {}, more than the {} gained.",
@@ -94,6 +98,19 @@ std::string soonest_payback_text(const Result& result, const std::string& device
     return text;
 }
 
+/// Of the CPU and the fastest other device; empty without runs.
+std::string trips_text(const std::vector<Run>& trips) {
+    std::string text;
+    const Run* other = fastest_run(trips, [](const Run& run) { return run.device != host_device; });
+    for (const Run* trip : {fastest_on(trips, host_device), other}) {
+        if (trip == nullptr) continue;
+        text += fmt::format("{} {} takes {}, of which decoding is {} and encoding {}",
+                            text.empty() ? "From file to file, one at a time," : ";", trip->device, ms(total(*trip)),
+                            ms(codec_total(*trip, decode_step)), ms(codec_total(*trip, encode_step)));
+    }
+    return text.empty() ? text : text + '.';
+}
+
 }  // namespace
 
 void judge_break_even(Judgement& judgement) {
@@ -104,6 +121,8 @@ void judge_break_even(Judgement& judgement) {
 
 void judge_one_file(Judgement& judgement) {
     const auto whole_ms = [&](const Run* run) {
+        if (const Run* trip = fastest_on(file_runs(judgement.result), run->device))
+            return paid_once_ms(judgement.result, *run) + trip->cold.compile_ms + total(*trip);
         return run->decode_ms + paid_once_ms(judgement.result, *run) + run->staging_ms + total(*run) + run->encode_ms;
     };
     // On the CPU, and elsewhere. `auto` takes no part, since it found its kernels compiled.
@@ -128,6 +147,10 @@ void judge_one_file(Judgement& judgement) {
 }
 
 void judge_codec(Judgement& judgement) {
+    if (const std::string text = trips_text(file_runs(judgement.result)); !text.empty()) {
+        judgement.add("codec", text);
+        return;
+    }
     const Run& run = judgement.cpu != nullptr ? *judgement.cpu : *judgement.best;
     const double codec = run.decode_ms + run.encode_ms;
     if (codec <= total(run)) return;

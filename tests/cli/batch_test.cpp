@@ -76,6 +76,17 @@ TEST_F(BatchCommand, QualityIsEachOutputsParameter) {
     expect_refusal(2, invert + "noise:8x8 -o a.jpg --quality 0", "from 1 to 100");
 }
 
+TEST_F(BatchCommand, SaysWhereFilesWereDecodedAndWhyNotOnTheDevice) {
+    for (const char* name : {"in/a.jpg", "in/b.jpg", "in/c.png"}) picture(name, 100);
+    EXPECT_THAT(
+        output_of("run -e invert in -o made --device opencl --threads 2"),
+        AllOf(HasSubstr("read and decode on cpu, opencl:0"), HasSubstr("Files decoded: 1 on cpu, 2 on opencl:0."),
+              HasSubstr("Files decoded on the CPU instead: 1 not JPEG.")));
+    EXPECT_THAT(output_of("run -e invert in -o mixed --device opencl --set in.device=cpu"),
+                AllOf(Not(HasSubstr("Files decoded")), HasSubstr("Files encoded: 1 on cpu, 2 on opencl:0.")));
+    EXPECT_TRUE(scratch.read("made/a.jpg") == scratch.read("mixed/a.jpg"));
+}
+
 TEST_F(BatchCommand, TakesFilesAndFoldersAndSaysWhereTheTimeWent) {
     picture("in/shot [1].PNG", 1);
     picture("in/фото.bmp", 2, 20);

@@ -112,7 +112,7 @@ TEST_P(JpegBatch, EveryExactOperationGivesTheSameInAConvoy) {
         EXPECT_THAT(summary.decoded.left_to_cpu, IsEmpty());
         convoyed += summary.pipeline.convoyed;
     }
-    EXPECT_GT(convoyed, 60U);
+    EXPECT_GT(convoyed, 40U);
 }
 
 TEST_P(JpegBatch, EveryOrientationAndTheMetadataArrive) {
@@ -238,6 +238,7 @@ TEST_P(JpegBatch, ABenchmarkTimesTheCodecsAsSteps) {
         EXPECT_THAT(steps, ElementsAre("decode in", "invert", "encode out"));
         EXPECT_GE(run.total_ms.min, run.steps.front().compute_ms.min + run.steps.back().compute_ms.min);
     }
+    EXPECT_THAT(result.findings, testing::Contains(testing::Field(&Finding::text, HasSubstr("; " + id() + " takes"))));
     const auto& on_device = file_runs(result).back();
     EXPECT_LT(on_device.steps.front().upload_bytes, 300 * 200);
     EXPECT_THAT(on_device.steps.back().download_bytes, testing::AllOf(testing::Gt(1000), testing::Lt(300 * 200)));

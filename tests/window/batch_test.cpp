@@ -9,6 +9,7 @@
 #include <QPushButton>
 #include <QTest>
 
+#include "app/library/standard_engine.hpp"
 #include "app/pictures/image_files.hpp"
 #include "tests/window/driver.hpp"
 
@@ -97,7 +98,12 @@ TEST_F(BatchWindow, RunsThePipelineOnFilesAndFoldersAndListsFailures) {
     EXPECT_THAT(run(), Says("3 files done in"));
 }
 
-TEST_F(BatchWindow, SharesTheFilesAmongTheTickedDevicesAndKeepsTheOutputsQuality) {
+class BatchWindowWithDevices : public BatchWindow {
+protected:
+    Engine engine() override { return library::make_engine(); }
+};
+
+TEST_F(BatchWindowWithDevices, SharesTheFilesAmongTheTickedDevicesAndKeepsTheOutputsQuality) {
     for (const char* name : {"in/a.png", "in/b.png", "in/c.png"}) write_picture(name, 8, 8, Qt::red);
     start({write("gray.json",
                  R"({"nodes": [{"id": "in", "op": "input"}, {"id": "gray", "op": "rgb2gray", "inputs": ["in"]},

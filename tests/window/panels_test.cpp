@@ -19,6 +19,7 @@
 namespace pixelbench::app {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
 using Form = WindowTest;
 
@@ -272,6 +273,21 @@ TEST_F(OpenedResult, GoesStaleWithAnEditButNotWithAMove) {
     EXPECT_THAT(visible_text(), Says("Stale"));
     press("Ctrl+Z");
     EXPECT_FALSE(card("gaussian").stale);
+}
+
+TEST_F(WindowTest, ABenchmarkOfAJpegTimesItsCodecsOnTheCanvasAndInAChart) {
+    const std::string path = folder.filePath("photo.jpg").toStdString();
+    write_image(path, noise_image({64, 48, 3}));
+    start({QString::fromStdString(path)});
+    workbench->run_benchmark({.iterations = 3, .ceilings = false}, 0);
+    settle();
+    EXPECT_THAT(card("in").bar.details, AllOf(Says("File to file"), Says("decode: ")));
+    EXPECT_THAT(card("out").bar.details, Says("encode: "));
+    click_tab("File to file");
+    EXPECT_GT(find<Chart>()->bar_rect(0).width(), 0);
+    click(at_node("in"));
+    choose("This node's device", "cpu");
+    EXPECT_EQ(node("in").device, "cpu");
 }
 
 /// With every back end; PoCL is the OpenCL device where there is no other.
