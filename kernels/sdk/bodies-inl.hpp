@@ -17,7 +17,10 @@ struct Prepared : Code {
     HWY_INLINE explicit Prepared(const RowCall& call) {
         this->FULL_SCALE = full_scale(call.input.type);
         this->SAMPLE_BYTES = sample_bytes(call.input.type);
-        std::copy_n(call.values.begin(), std::min(call.values.size(), Body::most_values), values);
+        // One by one: once memmove has seen their address, any store might change them.
+        UNROLL for (std::size_t i = 0; i < Body::most_values; ++i) {
+            values[i] = i < call.values.size() ? call.values[i] : 0;
+        }
     }
 
     float values[Body::most_values]{};
