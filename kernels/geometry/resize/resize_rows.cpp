@@ -11,14 +11,19 @@
 #define PIXELBENCH_RESIZE_PLAN
 namespace pixelbench::kernels {
 
+/// One tap's weights for 16 neighbouring samples, on a cache line of their own.
+struct alignas(64) TapWeights {
+    float of[16];
+};
+
 struct ResizePlan {
     Format input;
     Axis rows;
     int taps_x = 0;
     /// For each sample of an output row, its first sample in the input row.
     std::vector<int> first;
-    /// For each 16 of those samples, each tap's 16 weights.
-    std::vector<float> weights;
+    /// For each 16 of those samples, each tap's weights.
+    std::vector<TapWeights> weights;
 };
 
 }  // namespace pixelbench::kernels
@@ -80,15 +85,16 @@ HWY_NOINLINE void sum_along(const ResizePlan& plan, int begin, int end, const fl
     const int taps = plan.taps_x;
     const bool may_hold_nan = plan.input.type == PixelType::f32;
     const int* first = plan.first.data();
-    const float* all_weights = plan.weights.data();
+    const TapWeights* all_weights = plan.weights.data();
     for (int i = begin; i < end; i += lanes) {
         const int base = first[i] - (channels - 1);
         const auto places = hn::LoadU(integers, first + i) - hn::Set(integers, base);
         const auto within = hn::IndicesFromVec(floats, hn::And(places, hn::Set(integers, lanes - 1)));
-        const float* weights = all_weights + static_cast<std::ptrdiff_t>(i & ~15) * taps + (i & 15);
+        const TapWeights* of_taps = all_weights + static_cast<std::ptrdiff_t>(i >> 4) * taps;
         const float* from = line + (base - line_begin);
         Floats sum = hn::Zero(floats);
-        for (int tap = 0; tap < taps; ++tap, from += channels, weights += 16) {
+        for (int tap = 0; tap < taps; ++tap, from += channels) {
+            const Floats weights = load(of_taps[tap].of + (i & 15));
             Floats samples =
                 Vectors == 0 ? hn::GatherIndex(floats, from, places) : hn::TableLookupLanes(load(from), within);
 #pragma GCC unroll 6
@@ -96,8 +102,8 @@ HWY_NOINLINE void sum_along(const ResizePlan& plan, int begin, int end, const fl
                 samples = hn::IfThenElse(hn::RebindMask(floats, places > hn::Set(integers, k * lanes - 1)),
                                          hn::TableLookupLanes(load(from + k * lanes), within), samples);
             }
-            if (may_hold_nan) samples = hn::IfThenZeroElse(load(weights) == hn::Zero(floats), samples);
-            sum = fused(samples, load(weights), sum);
+            if (may_hold_nan) samples = hn::IfThenZeroElse(weights == hn::Zero(floats), samples);
+            sum = fused(samples, weights, sum);
         }
         hn::StoreU(sum, floats, out + i - begin);
     }
@@ -247,13 +253,12 @@ RemapRows resize_on_cpu(const Format& input, const Format& output, ResizeMethod 
     }
     ResizePlan plan{input, rows, columns.taps};
     const int count = round_up(output.width * output.channels, 16);
-    plan.weights.resize(static_cast<std::size_t>(count) * columns.taps);
+    plan.weights.resize(static_cast<std::size_t>(count) / 16 * columns.taps);
     for (int i = 0; i < count; ++i) {
         const int x = std::min(i / output.channels, output.width - 1);
         plan.first.push_back(columns.first[x] * output.channels + i % output.channels);
         for (int tap = 0; tap < columns.taps; ++tap)
-            plan.weights[(static_cast<std::size_t>(i) / 16 * columns.taps + tap) * 16 + i % 16] =
-                columns.weight(x, tap);
+            plan.weights[static_cast<std::size_t>(i) / 16 * columns.taps + tap].of[i % 16] = columns.weight(x, tap);
     }
     return [plan = std::move(plan)](const View& from, const View& to, Range part) {
         HWY_DYNAMIC_DISPATCH(resize_rows)(plan, from, to, part.begin, part.end);
