@@ -73,15 +73,6 @@ private:
     bool saturates_;
 };
 
-/// Fills one output plane with `function(x)`, a vector at a time.
-template <class Function>
-HWY_INLINE void fill_plane(const RowCall& call, int channel, Function function) {
-    const Finisher finisher(call);
-    float* out = call.output_plane(channel);
-    const int count = call.count;
-    for (int x = 0; x < count; x += lanes) finisher.store(function(x), out + x);
-}
-
 /// Copies the alpha of the first input, if it has any, to the output's last channel.
 HWY_INLINE void pass_alpha(const RowCall& call) {
     if (!call.input.has_alpha()) return;

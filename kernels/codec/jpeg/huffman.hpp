@@ -6,8 +6,7 @@
 
 namespace pixelbench::kernels::jpeg {
 
-/// The AC symbols that end a block and that skip sixteen zeros.
-inline constexpr int end_of_block = 0x00;
+/// The AC symbol that skips sixteen zeros.
 inline constexpr int sixteen_zeros = 0xf0;
 
 struct HuffmanCode {
