@@ -7,6 +7,7 @@
 #include "core/files/jpeg.hpp"
 #include "core/files/libjpeg.hpp"
 #include "core/files/tiff_exif.hpp"
+#include "core/image/orientation.hpp"
 
 // After jpeglib.h.
 #include <jerror.h>
@@ -17,16 +18,15 @@ namespace {
 /// Rows that are decoded together before they are turned.
 constexpr int band_rows = 32;
 
-/// Puts `count` rows of `band`, which are the file's from `top` on, where the EXIF orientation 2 to 8 shows them.
+/// Puts `count` rows of `band`, which are the file's from `top` on, where `orientation` shows them.
 template <std::ptrdiff_t Size>
-void place_turned(const Image& band, int top, int count, int orientation, const Image& upright) {
+void place_turned(const Image& band, int top, int count, Orientation orientation, const Image& upright) {
     const Format& format = upright.format();
-    const bool mirror_x = orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
-    const bool mirror_y = orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
+    const auto [transposed, mirror_x, mirror_y] = orientation;
     const auto pitch = static_cast<std::ptrdiff_t>(upright.pitch());
     std::ptrdiff_t along = mirror_x ? -Size : Size;
     std::ptrdiff_t down = mirror_y ? -pitch : pitch;
-    if (orientation >= 5) std::swap(along, down);
+    if (transposed) std::swap(along, down);
     std::byte* first =
         upright.row(mirror_y ? format.height - 1 : 0) + (mirror_x ? format.width - 1 : 0) * Size + top * down;
     // In squares, whose rows stay in the cache on both sides.
@@ -67,13 +67,14 @@ public:
         ImageFile file{.metadata = read_header()};
         if (codec_.out_color_space != JCS_GRAYSCALE && codec_.out_color_space != JCS_RGB) return std::nullopt;
         check_length();
-        const int orientation = orientation_of(file.metadata.exif);
+        const int exif = orientation_of(file.metadata.exif);
+        const Orientation orientation = Orientation::from_exif(exif);
         const Format stored{static_cast<int>(codec_.image_width), static_cast<int>(codec_.image_height),
                             codec_.num_components};
-        const Format upright = orientation < 5 ? stored : stored.with_size(stored.height, stored.width);
+        const Format upright = orientation.turned(stored);
         file.image = allocate ? allocate(upright) : Image(upright);
         attempt([&] { jpeg_start_decompress(&codec_); });
-        if (orientation == 1) {
+        if (exif == 1) {
             read_rows(file.image, stored.height);
             return file;
         }

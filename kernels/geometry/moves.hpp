@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/graph/stage.hpp"
+#include "core/image/orientation.hpp"
 
 namespace pixelbench::kernels {
 
@@ -9,13 +10,6 @@ namespace pixelbench::kernels {
 /// The rectangle of this size at (left, top), which may reach beyond the image. There a constant border has `fill` in
 /// every channel.
 Stage cut_stage(const Format& input, int left, int top, int width, int height, Border border, double fill = 0);
-
-/// A transposition, if any, followed by flips.
-struct Orientation {
-    bool transposed = false;
-    bool mirror_x = false;
-    bool mirror_y = false;
-};
 
 Stage orient_stage(const Format& input, const Orientation& orientation);
 

@@ -19,16 +19,6 @@ constexpr int samplings = 4;
 /// Kernels count pixels and blocks in 32 bits.
 constexpr std::int64_t most_pixels = std::int64_t{1} << 30;
 
-Orientation turn_of(int exif) {
-    return {.transposed = exif >= 5,
-            .mirror_x = exif == 2 || exif == 3 || exif == 6 || exif == 7,
-            .mirror_y = exif == 3 || exif == 4 || exif == 7 || exif == 8};
-}
-
-Format turned(const Format& format, int exif) {
-    return turn_of(exif).transposed ? format.with_size(format.height, format.width) : format;
-}
-
 class Codec : public DeviceCodec {
 public:
     [[nodiscard]] Packet pack(std::string_view file, const ImageAllocator& allocate) const override {
@@ -43,7 +33,7 @@ public:
             return {reason_of(Refusal::damaged)};
         }
         const int exif = orientation_of(packet.file.metadata.exif);
-        packet.coding = {turned(header.layout.format(), exif),
+        packet.coding = {Orientation::from_exif(exif).turned(header.layout.format()),
                          static_cast<int>(header.layout.sampling) + samplings * exif};
 
         // In few lengths, so that files of one size share their plans.
@@ -56,13 +46,14 @@ public:
 
     [[nodiscard]] std::vector<Stage> decoder(const Coding& coding) const override {
         const int exif = coding.variant / samplings;
-        const Format stored = turned(coding.image, exif);
+        const Orientation orientation = Orientation::from_exif(exif);
+        const Format stored = orientation.turned(coding.image);
         const Layout layout{stored.width, stored.height, static_cast<Sampling>(coding.variant % samplings)};
         std::vector<Stage> stages{{.shape = Shape::whole, .output = stored, .record = [layout](Recorder& recorder) {
                                        record_decode(recorder, layout, recorder.inputs[0].format.bytes(),
                                                      recorder.report());
                                    }}};
-        if (exif != 1) stages.push_back(orient_stage(stored, turn_of(exif)));
+        if (exif != 1) stages.push_back(orient_stage(stored, orientation));
         return stages;
     }
 
