@@ -22,9 +22,8 @@ const std::optional<Tiling>& GpuDevice::tiling_of(const Pass& pass) const {
 std::optional<double> GpuDevice::estimate(const Pass& pass) const {
     const std::optional<Tiling>& tiling = tiling_of(pass);
     if (!tiling) return std::nullopt;
-    const bool has_own_kernel = pass.stages.size() == 1 && pass.stages.front().record;
     return static_cast<double>(pass.output().pixels()) *
-           (has_own_kernel ? std::min(tiling->cost, own_kernel_cost(pass)) : tiling->cost);
+           (pass.has_own_kernel() ? std::min(tiling->cost, own_kernel_cost(pass)) : tiling->cost);
 }
 
 std::vector<Launch> GpuDevice::launches_for(const Pass& pass, const PassViews& views, Range rows) const {

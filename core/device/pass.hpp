@@ -23,6 +23,8 @@ struct Pass {
     }
     [[nodiscard]] const Format& output() const { return stages.back().output; }
     [[nodiscard]] bool is_recorded() const { return !stages.front().has_body(); }
+    /// Whether its one stage records the commands for all of the output on a device that runs kernels.
+    [[nodiscard]] bool has_own_kernel() const { return stages.size() == 1 && stages.front().record; }
     [[nodiscard]] bool is(int value, Shape shape) const {
         return value >= input_count() && stage(value).shape == shape;
     }

@@ -16,9 +16,6 @@ struct Task {
     Pass pass;
     std::vector<int> inputs;
     int output = 0;
-
-    /// Whether its one stage records the commands for all of the output on a device that runs kernels.
-    [[nodiscard]] bool has_own_kernel() const { return pass.stages.size() == 1 && pass.stages.front().record; }
 };
 
 /// A codec's step names its input or output node.

@@ -105,15 +105,13 @@ private:
         for (const int input : task.inputs) inputs.emplace_back(values_.at(input), plan_.values[input]);
         output = {values_[task.output], format};
         part = Region::whole(task.pass.has(Shape::reduce) ? inputs.front().format : format);
-        if (task.has_own_kernel()) {
+        if (task.pass.has_own_kernel()) {
             task.pass.stages.front().record(*this);
             return;
         }
         PassViews views{inputs, output};
         for (const Stage& stage : task.pass.stages) {
-            if (stage.table_size() > 0)
-                views.tables.push_back(
-                    Recorder::constant(stage.table.empty() ? stage.remap.make_table() : stage.table));
+            if (stage.table_size() > 0) views.tables.push_back(Recorder::constant(stage.make_table()));
         }
         for (const Launch& each : device.launches_for(task.pass, views, part.rows)) launch(each);
     }

@@ -94,7 +94,7 @@ void TaskWriter::fetch_stream(int step, const View& output) {
 void TaskWriter::write(const Task& task, int step, PassViews views, const Region& part) {
     Device& device = sequencer_.device();
     const Pass& pass = task.pass;
-    const bool has_own_kernel = device.runs_kernels() && task.has_own_kernel() &&
+    const bool has_own_kernel = device.runs_kernels() && pass.has_own_kernel() &&
                                 part == Region::whole(pass.output()) &&
                                 views.inputs.front().held == Region::whole(pass.inputs.front());
     if (pass.is_recorded() || has_own_kernel) {
@@ -109,9 +109,8 @@ void TaskWriter::write(const Task& task, int step, PassViews views, const Region
     for (const Stage& stage : pass.stages) {
         if (!device.runs_kernels() || stage.table_size() == 0) continue;
         // Counted down, to be apart from those of the stage's own kernel.
-        views.tables.push_back(
-            constant(task, step, -1 - static_cast<int>(views.tables.size()), stage.table_size(),
-                     [&stage] { return stage.table.empty() ? stage.remap.make_table() : stage.table; }));
+        views.tables.push_back(constant(task, step, -1 - static_cast<int>(views.tables.size()), stage.table_size(),
+                                        [&stage] { return stage.make_table(); }));
     }
     sequencer_.add(Phase::compute, step).prepare = [&device, &pass, views = std::move(views), rows = part.rows] {
         return device.prepare(pass, views, rows);

@@ -125,6 +125,8 @@ struct Stage {
 
     [[nodiscard]] bool has_body() const { return !body.source.empty() || row; }
     [[nodiscard]] std::size_t table_size() const { return table.size() + remap.table_size; }
+    /// Its own or its remap's. There must be one.
+    [[nodiscard]] std::vector<float> make_table() const { return table.empty() ? remap.make_table() : table; }
 
     /// Gives the stage a CPU body for a hot case, on packed rows. It must give the same bits as the general one.
     void use_packed(std::function<void(const RowCall&)> function) {
