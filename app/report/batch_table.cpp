@@ -31,11 +31,16 @@ std::string counted(const std::map<std::string, std::size_t>& counts, const char
     return text;
 }
 
-/// As " on cpu, cuda:0"; empty if there is only the CPU.
-std::string places_of(const CodecCounts& counts) {
+/// As " on cpu, cuda:0".
+std::string on_devices(const std::map<std::string, std::size_t>& counts) {
     std::string text;
-    for (const auto& [id, files] : counts.files) text += (text.empty() ? " on " : ", ") + id;
-    return counts.files.size() > counts.files.count(host_device) ? text : "";
+    for (const auto& [id, files] : counts) text += (text.empty() ? " on " : ", ") + id;
+    return text;
+}
+
+/// The same, but empty if there is only the CPU.
+std::string places_of(const CodecCounts& counts) {
+    return counts.files.size() > counts.files.count(host_device) ? on_devices(counts.files) : "";
 }
 
 void add_codec_notes(Table& table, const char* done, const CodecCounts& counts) {
@@ -51,12 +56,10 @@ Table batch_table(const BatchSummary& summary) {
     Table table{.title = outcome_of(summary)};
     if (summary.done == 0) return table;
     const ExecutorTimes& pipeline = summary.pipeline;
-    std::string on;
-    for (const auto& [id, files] : pipeline.devices) on += (on.empty() ? " on " : ", ") + id;
     std::vector<std::pair<std::string, double>> stages{
         {"read and decode" + places_of(summary.decoded), summary.decode_ms + pipeline.decode_ms},
         {"plan, compile and allocate", pipeline.setup_ms},
-        {"compute" + on, pipeline.compute_ms},
+        {"compute" + on_devices(pipeline.devices), pipeline.compute_ms},
         {"encode" + places_of(summary.encoded) + " and write", summary.encode_ms + pipeline.encode_ms}};
     if (pipeline.devices.size() > pipeline.devices.count(host_device)) {
         stages.insert(stages.begin() + 2, {"stage and transfer", pipeline.transfer_ms});
