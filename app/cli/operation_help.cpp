@@ -18,6 +18,8 @@ std::string_view name_of(Kind kind) {
         case Kind::integer: return "integer";
         case Kind::number: return "number";
         case Kind::level: return "level";
+        case Kind::length: return "length";
+        case Kind::numbers: return "numbers";
         case Kind::boolean: return "boolean";
         case Kind::choice: return "choice";
         case Kind::matrix: return "matrix";
@@ -55,6 +57,7 @@ std::string allowed_values(const Parameter& parameter) {
     if (parameter.kind == Kind::choice) return fmt::to_string(fmt::join(parameter.choices, ", "));
     if (parameter.kind == Kind::boolean) return "true, false";
     if (parameter.kind == Kind::level) return "level or percentage" + range;
+    if (parameter.kind == Kind::length) return "pixels or percentage" + range;
     std::string text = fmt::format("{}{}{}", parameter.odd ? "odd " : "", name_of(parameter.kind), range);
     if (parameter.kind == Kind::matrix && !range.empty()) text += " rows and columns";
     if (!parameter.presets.empty()) text += fmt::format("; or {}", fmt::join(matrix_names(parameter), ", "));

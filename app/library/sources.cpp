@@ -33,12 +33,12 @@ Image noise_from(const std::string& source) {
     const std::int64_t width = whole_number(sides[0]);
     const std::int64_t height = whole_number(sides[1]);
     check_size(width, height);
-    const std::vector<std::string> layouts{"gray", "gray+alpha", "rgb", "rgba"};
+    const std::vector<std::string> layouts{"gray", "gray+alpha", "rgb", "rgba", "gray+data", "rgb+data"};
     const auto layout = std::ranges::find(layouts, fields[1] == "grey" ? "gray" : fields[1]);
     if (layout == layouts.end()) throw UsageError(unknown_name("layout", fields[1], layouts));
-    const int channels = static_cast<int>(layout - layouts.begin()) + 1;
-    return noise_image({static_cast<int>(width), static_cast<int>(height), channels, parse_pixel_type(fields[2])},
-                       whole_number(fields[3]));
+    const int channels = std::array{1, 2, 3, 4, 2, 4}.at(layout - layouts.begin());
+    const Format format{static_cast<int>(width), static_cast<int>(height), channels, parse_pixel_type(fields[2])};
+    return noise_image(format.as_data(layout->ends_with("data")), whole_number(fields[3]));
 }
 
 }  // namespace

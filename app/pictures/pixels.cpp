@@ -71,7 +71,8 @@ std::vector<int> sample_places(double start, double length, int count, int tap, 
 }
 
 /// Adds pixels, as the display shows them and weighted by alpha, to `sums`. It overwrites `pixels`.
-void accumulate(std::span<Rgba> pixels, const Display& display, bool is_difference, Rgba* sums) {
+/// A channel of data lies in alpha's place, and is shown only by itself.
+void accumulate(std::span<Rgba> pixels, const Display& display, bool is_difference, bool is_data, Rgba* sums) {
     const auto black = static_cast<float>(display.black);
     const auto gain = static_cast<float>(1 / (display.white == display.black ? 1e-30 : display.white - display.black));
     // Alpha is not stretched.
@@ -83,6 +84,8 @@ void accumulate(std::span<Rgba> pixels, const Display& display, bool is_differen
         for (Rgba& pixel : pixels) pixel = opaque(Rgba{} + pixel[static_cast<int>(display.channel) - 1]);
     } else if (is_difference) {
         for (Rgba& pixel : pixels) pixel = opaque(pixel > alpha_of(pixel) ? pixel : alpha_of(pixel));
+    } else if (is_data) {
+        for (Rgba& pixel : pixels) pixel = opaque(pixel);
     }
     for (const Rgba pixel : pixels) {
         const Rgba shown = unit_clamped((pixel - offsets) * gains);
@@ -144,7 +147,7 @@ QImage render_region(const Image& image, const Image& subtracted, const Display&
                     fetch_other(subtracted.row(row[y]), places, others.data());
                     std::ranges::transform(pixels, others, pixels.begin(), distance);
                 }
-                accumulate(pixels, display, fetch_other != nullptr, sums.data());
+                accumulate(pixels, display, fetch_other != nullptr, format.last_is_data, sums.data());
             }
         }
         for (const Rgba sum : sums) {
@@ -213,7 +216,7 @@ Disagreement difference_of(const Image& first, const Image& second, const std::s
 
 QString pixel_text(const Image& image, int x, int y) {
     const Format& format = image.format();
-    const QString names = format.channels < 3 ? "YA" : "RGBA";
+    const QString names = QString(format.channels < 3 ? "Y" : "RGB") + (format.last_is_data ? 'D' : 'A');
     QStringList parts;
     for (int channel = 0; channel < format.channels; ++channel) {
         parts << names[channel] + QString(" %1").arg(image.at(x, y, channel), 0, 'g', 8);

@@ -61,6 +61,20 @@ Value level_from(const Parameter& parameter, const Value& given) {
     return fmt::format("{}%", number_from(parameter, text.substr(0, text.size() - 1)));
 }
 
+std::vector<double> numbers_from(const Value& given) {
+    const std::string text = to_text(given);
+    std::vector<double> numbers;
+    for (const std::string_view cell : cells_of(trim(text))) numbers.push_back(parse_quotient(cell));
+    if (numbers.empty()) throw UsageError("there is no number");
+    return numbers;
+}
+
+std::string list_from(const Parameter& parameter, const Value& given) {
+    std::vector<double> numbers = numbers_from(given);
+    for (const double number : numbers) bounded(parameter, number);
+    return fmt::to_string(fmt::join(numbers, ","));
+}
+
 bool boolean_from(const Value& given) {
     const std::string word = lower_case(trim(to_text(given)));
     if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
@@ -148,7 +162,9 @@ Value Parameter::parse(const Value& given) const {
         switch (kind) {
             case Kind::integer: return integer_from(*this, given);
             case Kind::number: return number_from(*this, given);
-            case Kind::level: return level_from(*this, given);
+            case Kind::level:
+            case Kind::length: return level_from(*this, given);
+            case Kind::numbers: return list_from(*this, given);
             case Kind::boolean: return boolean_from(given);
             case Kind::choice: return choice_from(*this, given);
             case Kind::matrix: return matrix_from(*this, given);
@@ -192,9 +208,17 @@ double Arguments::number(std::string_view name) const {
 }
 
 double Arguments::level(std::string_view name, PixelType type) const {
+    return length(name, full_scale(type));
+}
+
+double Arguments::length(std::string_view name, double whole) const {
     const auto* percentage = std::get_if<std::string>(&value_of(values_, name));
     if (percentage == nullptr) return number(name);
-    return parse_quotient(percentage->substr(0, percentage->size() - 1)) * full_scale(type) / 100;
+    return parse_quotient(percentage->substr(0, percentage->size() - 1)) * whole / 100;
+}
+
+std::vector<double> Arguments::numbers(std::string_view name) const {
+    return numbers_from(value_of(values_, name));
 }
 
 bool Arguments::boolean(std::string_view name) const {

@@ -40,6 +40,10 @@ struct Parameter {
         number,
         /// A number in the image's own range, or text such as "25%".
         level,
+        /// Pixels, or text such as "2%" for a share of what the operation says.
+        length,
+        /// A few in a row, as "0.5,0.4,0.3".
+        numbers,
         boolean,
         choice,
         matrix,
@@ -55,7 +59,7 @@ struct Parameter {
     std::optional<Value> default_value;
     /// What a node newly added in the window starts with; every required parameter has one.
     std::optional<Value> initial;
-    /// Bounds of a number or an integer, or of a matrix's rows and columns.
+    /// Bounds of a number or of each of several, or of a matrix's rows and columns.
     double minimum = -1e9;
     double maximum = 1e9;
     /// The useful part of that range, where it is narrower.
@@ -66,7 +70,7 @@ struct Parameter {
     /// Matrices that may be given by name.
     std::vector<std::pair<std::string, Matrix>> presets;
 
-    /// The value as this kind holds it: bool, double (integer, number, plain level), Matrix, or text (the rest).
+    /// The value as this kind holds it: bool, double (integer, number, plain level or length), Matrix, or else text.
     /// Throws UsageError, naming the parameter, the value and what is allowed.
     [[nodiscard]] Value parse(const Value& given) const;
 };
@@ -84,6 +88,9 @@ public:
     [[nodiscard]] double number(std::string_view name) const;
     /// In the range of `type`, a percentage resolved.
     [[nodiscard]] double level(std::string_view name, PixelType type) const;
+    /// In pixels, a percentage taken of `whole`.
+    [[nodiscard]] double length(std::string_view name, double whole) const;
+    [[nodiscard]] std::vector<double> numbers(std::string_view name) const;
     [[nodiscard]] bool boolean(std::string_view name) const;
     /// A choice or a text.
     [[nodiscard]] const std::string& text(std::string_view name) const;

@@ -82,6 +82,8 @@ struct Remap {
     std::function<std::vector<float>()> make_table;
     /// Makes the CPU's body, with any tables of its own.
     std::function<RemapRows()> make_rows;
+    /// Of those tables, which are also counted first.
+    std::size_t rows_bytes = 0;
 };
 
 /// One computation. An operation lowers to a few of them, and the engine fuses those that have a body, within and

@@ -27,9 +27,14 @@ std::string_view name_of(ValueKind kind) {
     return names.at(static_cast<std::size_t>(kind));
 }
 
-std::string describe(const Format& format) {
+std::string_view layout_of(const Format& format) {
+    if (format.last_is_data) return format.channels == 2 ? "gray+data" : "rgb+data";
     constexpr std::array<std::string_view, 5> layouts{"empty", "gray", "gray+alpha", "rgb", "rgba"};
-    return fmt::format("{}x{} {} {}", format.width, format.height, layouts.at(format.channels), name_of(format.type));
+    return layouts.at(format.channels);
+}
+
+std::string describe(const Format& format) {
+    return fmt::format("{}x{} {} {}", format.width, format.height, layout_of(format), name_of(format.type));
 }
 
 void check_size(std::int64_t width, std::int64_t height) {

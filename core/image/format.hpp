@@ -50,16 +50,19 @@ enum class ValueKind {
 /// With its article, for messages: "an image".
 std::string_view name_of(ValueKind kind);
 
-/// Interleaved channels: grey, grey and alpha, RGB, or RGBA. Alpha is straight.
+/// Interleaved channels: grey or RGB, and perhaps one more, which is straight alpha or plain data.
 struct Format {
     int width = 0;
     int height = 0;
     int channels = 0;
     PixelType type = PixelType::u8;
     ValueKind kind = ValueKind::image;
+    /// Whether the last of 2 or 4 channels is no alpha but a measurement, such as infrared. Set it by `as_data`.
+    bool last_is_data = false;
 
     [[nodiscard]] bool is_image() const { return kind == ValueKind::image; }
-    [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
+    [[nodiscard]] bool has_alpha() const { return channels % 2 == 0 && !last_is_data; }
+    /// All but alpha.
     [[nodiscard]] int color_channels() const { return has_alpha() ? channels - 1 : channels; }
     [[nodiscard]] int pixel_bytes() const { return channels * sample_bytes(type); }
     [[nodiscard]] std::int64_t pixels() const { return std::int64_t{width} * height; }
@@ -71,10 +74,19 @@ struct Format {
     }
     [[nodiscard]] std::size_t bytes() const { return pitch() * height; }
 
-    [[nodiscard]] Format with(PixelType new_type) const { return {width, height, channels, new_type}; }
-    [[nodiscard]] Format with_channels(int count) const { return {width, height, count, type}; }
+    /// The same samples with no alpha among them, or, if not `data`, with the last of 2 or 4 channels as alpha.
+    [[nodiscard]] Format as_data(bool data = true) const {
+        return {width, height, channels, type, kind, data && channels % 2 == 0};
+    }
+    [[nodiscard]] Format with(PixelType new_type) const {
+        return Format{width, height, channels, new_type}.as_data(last_is_data);
+    }
+    /// The last of 2 or 4 channels is data if this format's is, and else alpha.
+    [[nodiscard]] Format with_channels(int count) const {
+        return Format{width, height, count, type}.as_data(last_is_data);
+    }
     [[nodiscard]] Format with_size(int new_width, int new_height) const {
-        return {new_width, new_height, channels, type};
+        return Format{new_width, new_height, channels, type}.as_data(last_is_data);
     }
 
     bool operator==(const Format&) const = default;
@@ -93,6 +105,9 @@ constexpr Format bytes_format(std::size_t bytes) {
     constexpr std::size_t row = 1024;
     return {row, static_cast<int>(divide_up(bytes, row)), 1, PixelType::u8, ValueKind::bytes};
 }
+
+/// One of gray, gray+alpha, gray+data, rgb, rgba and rgb+data.
+std::string_view layout_of(const Format& format);
 
 /// As "7680x4320 rgb u8".
 std::string describe(const Format& format);

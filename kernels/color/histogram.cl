@@ -2,7 +2,7 @@
 KERNEL(THREADS) clear_counts(GLOBAL uint* counts) { counts[GROUP_X * THREADS + THREAD] = 0; }
 
 // 256 bins are counted in local memory, in several interleaved copies, so that few threads meet at a bin or a bank.
-#define COPIES (COLORS == 1 ? 16 : 8)
+#define COPIES (COLORS == 1 ? 16 : COLORS == 4 ? 4 : 8)
 
 KERNEL(THREADS) count_samples(SWEEP_PARAMETERS, GLOBAL uint* counts) {
 #if BINS == 256

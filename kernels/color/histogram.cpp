@@ -121,7 +121,7 @@ void look_up_row(const RowCall& call) {
     const auto* in = reinterpret_cast<const Sample*>(call.rows[0]);
     auto* out = reinterpret_cast<Sample*>(call.output);
     if constexpr (sizeof(Sample) == 1) {
-        std::array<Sample, 3 * bins> table;
+        std::array<Sample, 4 * bins> table;
         for (int channel = 0; channel < call.input.color_channels(); ++channel)
             std::copy_n(call.table + channel * bins, bins, table.begin() + channel * bins);
         look_up(in, out, call.count, call.input, table.data(), bins, bin_of);

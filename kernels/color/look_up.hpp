@@ -16,7 +16,7 @@ template <class In, class Out, class Entry, class Index>
 void look_up(const In* __restrict in, Out* __restrict out, int pixels, const Format& format,
              const Entry* __restrict table, std::size_t table_stride, Index index) {
     const int count = pixels * format.channels;
-    if (format.channels == 1 || (format.channels == 3 && table_stride == 0)) {
+    if (format.channels == 1 || (!format.has_alpha() && table_stride == 0)) {
         if constexpr (sizeof(Out) == 1) return look_up_bytes(in, out, count, table);
 #pragma GCC unroll 8
         for (int i = 0; i < count; ++i) out[i] = static_cast<Out>(table[index(in[i])]);

@@ -17,6 +17,7 @@ struct Prepared : Code {
     HWY_INLINE explicit Prepared(const RowCall& call) {
         this->FULL_SCALE = full_scale(call.input.type);
         this->SAMPLE_BYTES = sample_bytes(call.input.type);
+        this->has_alpha = call.input.has_alpha();
         // One by one: once memmove has seen their address, any store might change them.
         UNROLL for (std::size_t i = 0; i < Body::most_values; ++i) {
             values[i] = i < call.values.size() ? call.values[i] : 0;
@@ -29,7 +30,7 @@ struct Prepared : Code {
 template <class Code, class Sample>
 void samples_of_packed_row(const RowCall& call, bool alpha_too) {
     Prepared<Code> code(call);
-    const int channels = alpha_too ? 1 : call.input.channels;
+    const int channels = alpha_too || !call.input.has_alpha() ? 1 : call.input.channels;
     map_colors(reinterpret_cast<const Sample*>(call.rows[0]),
                reinterpret_cast<const Sample*>(call.rows[call.stage->inputs.size() - 1]),
                reinterpret_cast<Sample*>(call.output), call.count * call.input.channels / channels, channels,

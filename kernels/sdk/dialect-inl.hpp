@@ -82,6 +82,7 @@ struct BodyCode {
     /// Of the first input. They are no template parameters, to keep the variants few.
     float FULL_SCALE = 0;  // NOLINT(readability-identifier-naming): the dialect's name
     int SAMPLE_BYTES = 0;  // NOLINT(readability-identifier-naming)
+    bool has_alpha = false;
 };
 
 /// The rows of a window, at one position.
@@ -108,7 +109,7 @@ HWY_AFTER_NAMESPACE();
 #define INLINE HWY_INLINE
 #define NAME(name) name
 #define UNROLL _Pragma("GCC unroll 32")
-#define COLORS (CHANNELS % 2 == 0 ? CHANNELS - 1 : CHANNELS)
+#define COLORS (CHANNELS - (1 - CHANNELS % 2) * int{has_alpha})
 #define QUAD 1
 #define ROWS 1
 #define LINE_SAMPLES ((1 + 2 * RADIUS_X) * CHANNELS)

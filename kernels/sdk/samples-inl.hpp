@@ -40,7 +40,8 @@ HWY_INLINE void store_samples(Floats samples, Sample* to) {
 }
 
 /// Sets each colour sample of `pixels` pixels to `function` of those of `a` and `b`, rounded and saturated, and takes
-/// alpha from `a`. Samples are shifted out of their words and back, which is cheaper than shuffling them into planes.
+/// alpha, the last of 2 or 4 `channels`, from `a`. Samples are shifted out of their words and back, which is cheaper
+/// than shuffling them into planes.
 template <class Sample, class Function>
 HWY_INLINE void map_colors(const Sample* a, const Sample* b, Sample* out, int pixels, int channels, Function function) {
     constexpr int per_word = 4 / sizeof(Sample);

@@ -61,6 +61,20 @@ std::vector<std::string> sound_ids(const Analysis& analysis) {
     return ids;
 }
 
+TEST(Parameters, TakeLengthsAndRowsOfNumbers) {
+    const std::vector<Parameter> declared{
+        {.name = "margin", .kind = Kind::length, .default_value = "2%"s, .minimum = 0},
+        {.name = "mean", .kind = Kind::numbers, .default_value = 0.5, .minimum = 0}};
+    EXPECT_EQ(Arguments(declared, {}).length("margin", 300), 6);
+    EXPECT_EQ(Arguments(declared, {{"margin", "7"s}}).length("margin", 300), 7);
+    EXPECT_EQ(Arguments(declared, {}).numbers("mean"), std::vector{0.5});
+    for (const Value& given : {Value("0.25, 1/2,3"s), Value("0.25 0.5 3"s), Value(Matrix{1, 3, {0.25, 0.5, 3}})})
+        EXPECT_EQ(Arguments(declared, {{"mean", given}}).numbers("mean"), (std::vector{0.25, 0.5, 3.0}));
+    for (const char* given : {"", "1,,2", "1;2", "1,-2", "red"})
+        EXPECT_THAT(failure_of<UsageError>([&] { return Arguments(declared, {{"mean", std::string(given)}}); }),
+                    HasSubstr("parameter 'mean'"));
+}
+
 TEST(Parameters, TakeTextForEveryKind) {
     const Arguments arguments(parameters, {{"size", " +5.0"s},
                                            {"sigma", "1/4"s},

@@ -48,17 +48,27 @@ std::vector<Format> formats_for(std::size_t case_number, bool all) {
     return formats;
 }
 
+/// Those whose last channel is no alpha.
+std::vector<Format> data_formats_for(std::size_t case_number, bool all) {
+    std::vector<Format> formats{Format{0, 0, 4}.as_data(), Format{0, 0, 4, PixelType::f32}.as_data(),
+                                Format{0, 0, 2, static_cast<PixelType>((case_number + 1) % 3)}.as_data()};
+    if (!all) formats.resize(case_number == 0 ? 1 : 0);
+    return formats;
+}
+
 void for_each_sample(const Operation& operation, const Reference& reference, bool all,
                      const std::function<void(const Sample&)>& visit) {
     const bool has_border =
         std::ranges::find(operation.parameters, "border", &Parameter::name) != operation.parameters.end();
-    for (std::size_t number = 0; number < reference.cases.size(); ++number) {
-        const std::vector<Format> formats = formats_for(number, all);
+    for (std::size_t turn = 0; turn < 2 * reference.cases.size(); ++turn) {
+        const std::size_t number = turn / 2;
+        const bool data = turn % 2 == 1;
+        const std::vector<Format> formats = data ? data_formats_for(number, all) : formats_for(number, all);
         for (std::size_t i = 0; i < formats.size() * sizes.size() * (has_border ? borders.size() : 1); ++i) {
             const auto [width, height] = sizes.at(i / formats.size() % sizes.size());
             const std::string& border = borders.at(i / formats.size() / sizes.size());
             // Wrapping is the one border that takes a kernel of its own.
-            if (border == "wrap" && !all && (number > 1 || i % formats.size() != 2 % formats.size())) continue;
+            if (border == "wrap" && !all && (number > 1 || data || i % formats.size() != 2 % formats.size())) continue;
             Sample sample{.chain = fmt::format("{} {}{}", operation.name, reference.cases[number],
                                                has_border ? " border=" + border : ""),
                           .first = formats[i % formats.size()].with_size(width, height)};
@@ -149,7 +159,7 @@ TEST_P(Conformance, ReferenceAgreesWithOpenCv) {
     if (!reference.opencv) GTEST_SKIP() << "OpenCV has no such operation";
     int compared = 0;
     for_each_sample(operation, reference, true, [&](const Sample& sample) {
-        if (sample.first.has_alpha() || sample.first.pixels() > 1200) return;
+        if (sample.first.channels % 2 == 0 || sample.first.pixels() > 1200) return;
         Mats inputs;
         for (const Picture& picture : sample.pictures) inputs.push_back(to_mat(picture));
         cv::Mat theirs = reference.opencv(sample.arguments(operation), inputs, sample.first);

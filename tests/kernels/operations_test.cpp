@@ -53,6 +53,20 @@ auto close_to(const std::vector<double>& samples) {
     return testing::Pointwise(testing::NanSensitiveDoubleNear(1e-4), samples);
 }
 
+TEST_P(Operations, AChannelOfDataIsNoAlpha) {
+    const Format format = Format{8, 4, 4}.as_data();
+    const Image image =
+        painted(format, [](int x, int, int c) { return std::array{40, 90, 160, x < 4 ? 0 : 200}.at(c); });
+    const Image blurred = run("gaussian size=3", image);
+    EXPECT_EQ(blurred.format(), format);
+    for (int c = 0; c < 4; ++c) EXPECT_EQ(blurred.at(0, 0, c), image.at(0, 0, c));
+    EXPECT_EQ(blurred.at(3, 0, 3), 50);
+    EXPECT_EQ(run("invert", image).at(7, 0, 3), 55);
+    const Image gray = run("rgb2gray", image);
+    EXPECT_EQ(describe(gray.format()), "8x4 gray+data u8");
+    EXPECT_EQ(gray.at(7, 0, 1), 200);
+}
+
 TEST_P(Operations, NormalizeSpansTheFiniteSamples) {
     // Long enough for whole vectors as well as a tail.
     std::vector<double> samples;

@@ -194,6 +194,12 @@ TEST(Pixels, AverageWhenShrunkWithoutHiddenColourBleeding) {
     const Image image({2, 1, 4});
     std::ranges::copy(std::array<std::uint8_t, 8>{255, 0, 0, 0, 0, 255, 0, 255}, image.row<std::uint8_t>(0));
     EXPECT_EQ(render_region(image, {}, {}, {0, 0, 2, 1}, {1, 1}, 4).pixelColor(0, 0).rgba(), qRgba(0, 255, 0, 128));
+
+    const Image infrared(Format{1, 1, 4}.as_data());
+    for (int channel = 0; channel < 4; ++channel) infrared.set(0, 0, channel, 90 - 20 * channel);
+    EXPECT_EQ(render_region(infrared, {}, {}, {0, 0, 1, 1}, {1, 1}, 1).pixel(0, 0), qRgb(90, 70, 50));
+    EXPECT_EQ(render_region(infrared, {}, {Channel::alpha}, {0, 0, 1, 1}, {1, 1}, 1).pixel(0, 0), qRgb(30, 30, 30));
+    EXPECT_EQ(pixel_text(infrared, 0, 0), "R 90  G 70  B 50  D 30");
 }
 
 }  // namespace

@@ -56,11 +56,13 @@ public:
         : parameter_(parameter),
           slider_(new Slider(*this)),
           box_(new NumberBox(to_qt(parameter.name), parameter.kind == Parameter::Kind::integer)),
-          unit_(narrow_combo("Per cent of the range, or the image's own levels", 2)) {
+          unit_(narrow_combo(is_length() ? "Per cent, or pixels" : "Per cent of the range, or the image's own levels",
+                             2)) {
+        const bool has_unit = is_length() || parameter.kind == Parameter::Kind::level;
         slider_->setAccessibleName(to_qt(parameter.name));
         slider_->setMinimumWidth(40);
         box_->setRange(parameter.minimum, parameter.maximum);
-        box_->setFixedWidth(parameter.kind == Parameter::Kind::level ? 52 : 72);
+        box_->setFixedWidth(has_unit ? 52 : 72);
         box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
         unit_->addItems({"%", ""});
         unit_->view()->setMinimumWidth(80);
@@ -69,7 +71,7 @@ public:
         layout->addWidget(box_);
         layout->addWidget(unit_);
         layout->addStretch();
-        if (parameter.kind != Parameter::Kind::level) unit_->hide();
+        if (!has_unit) unit_->hide();
 
         connect(slider_, &QSlider::valueChanged, this, [this](int notch) {
             // Through text, so that three notches of 0.1 are 0.3 and no more.
@@ -79,6 +81,8 @@ public:
         connect(unit_, &QComboBox::activated, this, [this](int unit) {
             if ((unit == 0) == percent_) return;
             percent_ = unit == 0;
+            // Only the operation knows what a length is a share of.
+            if (is_length()) return commit(box_->value());
             const double factor = percent_ ? 100 / full_scale(type_) : full_scale(type_) / 100;
             commit(QString::number(box_->value() * factor, 'g', 6).toDouble());
         });
@@ -89,13 +93,15 @@ public:
         percent_ = text != nullptr;
         type_ = type;
         shown_ = text ? parse_number(text->substr(0, text->size() - 1)).value_or(0) : std::get<double>(value);
-        unit_->setItemText(1, "/" + QString::number(full_scale(type)));
+        unit_->setItemText(1, is_length() ? "px" : "/" + QString::number(full_scale(type)));
         unit_->setCurrentIndex(percent_ ? 0 : 1);
         box_->show_number(shown_);
         scale_slider();
     }
 
 private:
+    [[nodiscard]] bool is_length() const { return parameter_.kind == Parameter::Kind::length; }
+
     void scale_slider() {
         auto [low, high] = parameter_.slider.value_or(std::pair(parameter_.minimum, parameter_.maximum));
         bool whole = parameter_.kind == Parameter::Kind::integer;
@@ -104,6 +110,7 @@ private:
             low = parameter_.slider && low < 0 ? -high : 0;
             whole = high > 1;
         }
+        if (is_length() && percent_) high = 25;
         step_ = whole ? 1 : std::pow(10, std::floor(std::log10(std::max(high - low, 1e-9) / 50)));
         first_ = std::ceil(low / step_ - 1e-9) * step_;
         if (parameter_.odd) {
@@ -198,11 +205,13 @@ ParameterEditor* make_editor(const Parameter& parameter) {
     switch (parameter.kind) {
         case Parameter::Kind::integer:
         case Parameter::Kind::number:
-        case Parameter::Kind::level: return new NumberEditor(parameter);
+        case Parameter::Kind::level:
+        case Parameter::Kind::length: return new NumberEditor(parameter);
         case Parameter::Kind::boolean: return new SwitchEditor(parameter);
         case Parameter::Kind::choice: return new ChoiceEditor(parameter);
         case Parameter::Kind::matrix: return make_matrix_editor(parameter);
         case Parameter::Kind::code: return make_code_editor(parameter);
+        case Parameter::Kind::numbers:
         case Parameter::Kind::text: break;
     }
     return new TextEditor(parameter);

@@ -57,7 +57,7 @@ private:
         bool packs = std::ranges::all_of(inputs, [&](int other) { return pass.format(other) == stage.output; });
         if (stage.body.form == Body::Form::point) {
             packs = inputs.size() == 1 && input.channels == 3 && input.type == PixelType::u8 &&
-                    stage.output.type == input.type && !stage.output.has_alpha();
+                    stage.output.type == input.type && stage.output.channels % 2 == 1;
         }
         stage.row = stage.body.row;
         stage.layout = packs && !stays_on_planes && stage.shape == Shape::point ? RowLayout::packed : RowLayout::planes;

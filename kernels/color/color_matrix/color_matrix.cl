@@ -2,8 +2,8 @@
 PIXEL(4 - CHANNELS % 2) {
     UNROLL for (int row = 0; row < 3; ++row) {
         REAL sum = values[4 * row + 3];
-        UNROLL for (int i = 0; i < 3; ++i) sum = fma(a[COLORS == 3 ? i : 0], values[4 * row + i], sum);
+        UNROLL for (int i = 0; i < 3; ++i) sum = fma(a[CHANNELS >= 3 ? i : 0], values[4 * row + i], sum);
         out[row] = sum;
     }
-    if (CHANNELS != COLORS) out[OUT_CHANNELS - 1] = a[CHANNELS - 1];
+    if (CHANNELS % 2 == 0) out[OUT_CHANNELS - 1] = a[CHANNELS - 1];
 }

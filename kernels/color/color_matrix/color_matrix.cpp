@@ -29,7 +29,7 @@ Operation color_matrix_operation() {
                 std::vector<float> values(12);
                 for (int i = 0; i < 12; ++i)
                     values[i] = i % 4 < matrix.columns ? static_cast<float>(matrix.at(i / 4, i % 4)) : 0;
-                return {{.output = inputs[0].with_channels(inputs[0].has_alpha() ? 4 : 3),
+                return {{.output = inputs[0].with_channels(inputs[0].channels % 2 == 0 ? 4 : 3),
                          .arithmetic = 18,
                          .values = values,
                          .body = color_color_matrix_body}};

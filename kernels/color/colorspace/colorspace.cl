@@ -72,11 +72,11 @@ INLINE void NAME(from_lab)(REAL* v, const float* values) {
 
 VARIANTS(5)
 PIXEL(4 - CHANNELS % 2) {
-    UNROLL for (int i = 0; i < 3; ++i) out[i] = a[COLORS == 3 ? i : 0];
+    UNROLL for (int i = 0; i < 3; ++i) out[i] = a[CHANNELS >= 3 ? i : 0];
     if (VARIANT == 0) NAME(by_matrix)(out, values);
     if (VARIANT == 1) NAME(to_hsv)(out, values);
     if (VARIANT == 2) NAME(from_hsv)(out, values);
     if (VARIANT == 3) NAME(to_lab)(out, values);
     if (VARIANT == 4) NAME(from_lab)(out, values);
-    if (CHANNELS != COLORS) out[OUT_CHANNELS - 1] = a[CHANNELS - 1];
+    if (CHANNELS % 2 == 0) out[OUT_CHANNELS - 1] = a[CHANNELS - 1];
 }

@@ -43,7 +43,7 @@ Stage conversion_stage(const Format& input, Conversion conversion, const Weights
     values.insert(values.end(), weights.begin(), weights.end());
     const bool stays_in_range =
         conversion == Conversion::to_hsv || conversion == Conversion::from_hsv || conversion == Conversion::to_lab;
-    return {.output = input.with_channels(input.has_alpha() ? 4 : 3),
+    return {.output = input.with_channels(input.channels % 2 == 0 ? 4 : 3),
             .finish = stays_in_range ? Finish::round : Finish::round_and_saturate,
             .arithmetic = static_cast<double>(arithmetic.at(index)),
             .values = values,
@@ -51,8 +51,7 @@ Stage conversion_stage(const Format& input, Conversion conversion, const Weights
             .variant = index};
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
-    const Format& input = inputs[0];
+std::vector<Stage> conversion_stages(const Arguments& arguments, const Format& input) {
     const std::string& from = arguments.text("from");
     const std::string& to = arguments.text("to");
     if (from == to) return {convert_stage(input, input.type)};
@@ -69,6 +68,16 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     Weights weights = linear_to_xyz;
     for (double& weight : weights) weight /= full_scale(input.type);
     return {curve_stage(input, srgb_to_linear, PixelType::f32), conversion_stage(input, Conversion::to_lab, weights)};
+}
+
+/// A channel of data is no light, so it passes through as alpha does.
+std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+    const Format& input = inputs[0];
+    std::vector<Stage> stages = conversion_stages(arguments, input.as_data(false));
+    if (!input.last_is_data) return stages;
+    stages.insert(stages.begin(), convert_stage(input.as_data(false), input.type));
+    stages.back().output = stages.back().output.as_data();
+    return stages;
 }
 
 }  // namespace

@@ -99,10 +99,10 @@ Reference colorspace_reference() {
                     const double zero = (in.format.type == PixelType::f32 ? 0.5 : (top + 1) / 2) / top;
                     const int step = in.format.channels < 3 ? 0 : 1;
                     const Format format =
-                        space == "linear" ? in.format : in.format.with_channels(in.format.has_alpha() ? 4 : 3);
+                        space == "linear" ? in.format : in.format.with_channels(in.format.channels % 2 == 0 ? 4 : 3);
                     Color color;
                     return Picture(format, [&](int x, int y, int c) {
-                        if (c == format.color_channels()) return in(x, y, in.format.channels - 1);
+                        if (c == format.as_data(false).color_channels()) return in(x, y, in.format.channels - 1);
                         if (c == 0)
                             color = (forward ? from_rgb : to_rgb)(
                                 space, Color(in(x, y, 0), in(x, y, step), in(x, y, 2 * step)) / top, zero);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/graph/operation.hpp"
 #include "core/graph/stages.hpp"
@@ -20,7 +22,11 @@ std::vector<Stage> lower(const Arguments&, const std::vector<Format>& inputs) {
     if (picks.size() > 4) {
         throw UsageError(fmt::format("its inputs have {} channels together, and an image has at most 4", picks.size()));
     }
-    if (inputs.size() < 4) return {pick_stage(inputs, picks)};
+    if (inputs.size() < 4) {
+        Stage stage = pick_stage(inputs, picks);
+        stage.output = stage.output.as_data(std::ranges::any_of(inputs, &Format::last_is_data));
+        return {stage};
+    }
 
     // A point stage has three inputs at most.
     Stages stages(inputs);

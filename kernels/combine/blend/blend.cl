@@ -9,5 +9,7 @@ PIXEL(CHANNELS) {
         out[CHANNELS - 1] = alpha;
         of_b = CHOOSE(alpha > 1e-30f, visible / alpha, of_b);
     }
-    UNROLL for (int i = 0; i < COLORS; ++i) out[i] = fma(of_b, b[i], (1.0f - of_b) * a[i]);
+    UNROLL for (int i = 0; i < CHANNELS; ++i) {
+        if (i != COLORS) out[i] = fma(of_b, b[i], (1.0f - of_b) * a[i]);
+    }
 }

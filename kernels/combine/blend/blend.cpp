@@ -25,7 +25,7 @@ Operation blend_operation() {
                     throw UsageError(fmt::format("the mask must have the images' size, but they are {} and it is {}",
                                                  describe(inputs[0]), describe(mask)));
                 }
-                const int mask_colors = inputs.size() > 2 ? mask.color_channels() : 0;
+                const int mask_colors = inputs.size() > 2 ? mask.as_data(false).color_channels() : 0;
                 const double white = mask_colors > 0 ? mask_colors * full_scale(mask.type) : 1;
                 const bool may_overshoot = mask_colors > 0 && mask.type == PixelType::f32;
                 const bool fades = mask_colors == 0 && !inputs[0].has_alpha();

@@ -26,7 +26,7 @@ HWY_INLINE Floats power_of_two(Floats exponent) {
 
 template <int Channels>
 void bilateral_planes(const RowCall& given) {
-    constexpr int colors = Channels % 2 == 0 ? Channels - 1 : Channels;
+    const int colors = Channels % 2 == 0 && given.input.has_alpha() ? Channels - 1 : Channels;
     const RowCall call = given;
     const Finisher finisher(call);
     const int radius = call.stage->radius_x;
@@ -42,7 +42,7 @@ void bilateral_planes(const RowCall& given) {
                 taps[count++] = {call.plane(radius + dy, 0) + dx, static_cast<float>(squared) * call.stage->values[1]};
         }
     }
-    const auto weighted = [stride = call.plane_stride, top](const float* pixel, int channel) {
+    const auto weighted = [stride = call.plane_stride, top, colors](const float* pixel, int channel) {
         const Floats samples = load(pixel + channel * stride);
         return colors == Channels || channel == colors ? samples
                                                        : samples * (load(pixel + colors * stride) * splat(1 / top));

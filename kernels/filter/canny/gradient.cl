@@ -8,7 +8,8 @@ NEIGHBOURHOOD(1, 1) {
         LOAD_LINE(line, step - 1);
         UNROLL for (int pixel = 0; pixel < QUAD; ++pixel) {
             REAL size = 0.0f, dx = 0.0f, dy = 0.0f;
-            UNROLL for (int color = 0; color < COLORS; ++color) {
+            UNROLL for (int color = 0; color < CHANNELS; ++color) {
+                if (color == COLORS) continue;
                 const int i = pixel * CHANNELS + color;
                 difference[step][i] = line[i + 2 * CHANNELS] - line[i];
                 smooth[step][i] = fma(2.0f, line[i + CHANNELS], line[i] + line[i + 2 * CHANNELS]);

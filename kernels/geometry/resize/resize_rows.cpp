@@ -58,16 +58,18 @@ using Taps = std::vector<std::pair<const Sample*, float>>;
 
 /// The samples from `begin` to `end`, two rows at a time.
 template <class Sample>
-HWY_INLINE void sum_down(const Taps<Sample>& taps, int channels, int begin, int end, float* line) {
+HWY_INLINE void sum_down(const Taps<Sample>& taps, const Format& format, int begin, int end, float* line) {
+    const int channels = format.channels;
+    const bool has_alpha = format.has_alpha();
     for (std::size_t tap = 0; tap < taps.size(); tap += 2) {
         const bool both = tap + 1 < taps.size();
         const auto [upper, upper_weight] = taps[tap];
         const auto [lower, lower_weight] = taps[both ? tap + 1 : tap];
         for (int i = begin; i < end; i += lanes) {
-            const auto weighted = [i, channels](const Sample* row) {
+            const auto weighted = [i, channels, has_alpha](const Sample* row) {
                 fetch_ahead(row + i);
                 const Floats samples = load_samples(row + i);
-                if (channels % 2 != 0) return samples;
+                if (!has_alpha) return samples;
                 return samples * alphas_of(samples, i, channels, [row](int at) { return load_samples(row + at); });
             };
             Floats sum =
@@ -110,11 +112,13 @@ HWY_NOINLINE void sum_along(const ResizePlan& plan, int begin, int end, const fl
 }
 
 template <class Sample>
-HWY_INLINE void store_sums(const float* sums, int count, int channels, Sample* out) {
+HWY_INLINE void store_sums(const float* sums, int count, const Format& format, Sample* out) {
+    const int channels = format.channels;
+    const bool has_alpha = format.has_alpha();
     const auto at = [sums](int position) { return load(sums + position); };
     for (int i = 0; i < count; i += lanes) {
         fetch_ahead(out + i);
-        store_samples(channels % 2 == 0 ? unweighted(at(i), alphas_of(at(i), i, channels, at)) : at(i), out + i);
+        store_samples(has_alpha ? unweighted(at(i), alphas_of(at(i), i, channels, at)) : at(i), out + i);
     }
 }
 
@@ -159,10 +163,10 @@ void resize_rows(const ResizePlan& plan, const View& input, const View& output, 
             for (int left = 0; left < count; left += tile) {
                 const int right = std::min(left + tile, count);
                 for (int row = 0; row < rows; ++row) {
-                    sum_down(taps[row], channels, input_begin(left),
-                             std::min(input_end(right), format.width * channels), line);
+                    sum_down(taps[row], format, input_begin(left), std::min(input_end(right), format.width * channels),
+                             line);
                     along(plan, left, right, line, input_begin(left), sums);
-                    store_sums(sums, right - left, channels, output.row<Sample>(top + row) + left);
+                    store_sums(sums, right - left, format, output.row<Sample>(top + row) + left);
                 }
             }
         }
@@ -245,8 +249,8 @@ RemapRows resize_on_cpu(const Format& input, const Format& output, ResizeMethod 
         });
         return body;
     }
-    if (columns.taps == 2 &&
-        input == Format{2 * output.width, 2 * output.height, output.color_channels(), PixelType::u8}) {
+    if (columns.taps == 2 && input.channels % 2 == 1 &&
+        input == Format{2 * output.width, 2 * output.height, output.channels, PixelType::u8}) {
         return [](const View& from, const View& to, Range part) {
             HWY_DYNAMIC_DISPATCH(halve_rows)(from, to, part.begin, part.end);
         };

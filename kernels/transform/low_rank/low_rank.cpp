@@ -67,7 +67,9 @@ std::vector<float> first_guess(int rank, int length) {
 }
 
 void record(Recorder& recorder, int rank, int iterations, GemmVariant variant) {
-    const auto [width, height, channels, type, kind] = recorder.output.format;
+    const int width = recorder.output.format.width;
+    const int height = recorder.output.format.height;
+    const int channels = recorder.output.format.channels;
     const MatrixBatch image = split_planes(recorder, recorder.inputs[0]);
     const Basis left(recorder, rank, height);
     const Basis right(recorder, rank, width);

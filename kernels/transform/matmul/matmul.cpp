@@ -25,7 +25,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
         merge_planes(recorder, gemm.c, recorder.output);
     };
     return on_floats(inputs, {.shape = Shape::whole,
-                              .output = {b.width, a.height, a.channels, PixelType::f32},
+                              .output = a.with_size(b.width, a.height).with(PixelType::f32),
                               .arithmetic = 2.0 * a.width * a.channels,
                               .record = record});
 }

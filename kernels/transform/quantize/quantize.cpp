@@ -32,11 +32,12 @@ constexpr std::array chroma_steps{17, 18, 24, 47,
 std::vector<float> steps_for(int quality, bool has_chroma) {
     const int percent = quality < 50 ? 5000 / quality : 200 - 2 * quality;
     std::vector<float> steps;
-    for (int i = 0; i < 3 * 64; ++i) {
+    for (int i = 0; i < 4 * 64; ++i) {
         const int x = i % 8;
         const int y = i / 8 % 8;
         const int chroma = x < 4 && y < 4 ? chroma_steps.at(4 * y + x) : 99;
-        const int step = ((has_chroma && i >= 64 ? chroma : luma_steps.at(i % 64)) * percent + 50) / 100;
+        const int step =
+            ((has_chroma && (i / 64 == 1 || i / 64 == 2) ? chroma : luma_steps.at(i % 64)) * percent + 50) / 100;
         steps.push_back(static_cast<float>(std::clamp(step, 1, 255)));
     }
     return steps;
@@ -89,8 +90,8 @@ Operation quantize_operation() {
                     throw UsageError(fmt::format("it takes f32 coefficients, as dct block=8 gives them, and this is {}",
                                                  describe(inputs[0])));
                 }
-                const std::vector<float> steps =
-                    steps_for(arguments.integer("quality"), arguments.text("tables") == "ycbcr");
+                const std::vector<float> steps = steps_for(
+                    arguments.integer("quality"), arguments.text("tables") == "ycbcr" && inputs[0].channels >= 3);
                 return {{.shape = Shape::whole,
                          .output = inputs[0],
                          .arithmetic = 6.0 * inputs[0].color_channels(),

@@ -23,7 +23,8 @@ Reference quantize_reference() {
                 const bool has_chroma = arguments.text("tables") == "ycbcr";
                 return inputs[0].with_colors([&](int x, int y, int c) {
                     double step = luma.at(y % 8, x % 8);
-                    if (has_chroma && c > 0) step = std::max(x % 8, y % 8) < 4 ? chroma.at(y % 8, x % 8) : 99;
+                    if (has_chroma && (c == 1 || c == 2) && inputs[0].format.channels >= 3)
+                        step = std::max(x % 8, y % 8) < 4 ? chroma.at(y % 8, x % 8) : 99;
                     step = std::clamp(std::floor(step * percent / 100 + 0.5), 1.0, 255.0);
                     // In float, as the coefficient is: which way a near tie goes is not a matter of precision.
                     return std::floor(static_cast<float>(inputs[0](x, y, c)) * 255 / static_cast<float>(step) + 0.5F) *
