@@ -191,6 +191,7 @@ void add_run(CLI::App& app, Options& options) {
     command.add_option("--format", options.output.format, "The ending of files put in a folder")->type_name("EXT");
     add_number<int>(command, "--quality", "Of every output's JPEG or WebP files, from 1 to 100", 1, 100,
                     [&](int quality) { options.output.quality = quality; });
+    command.add_flag("--recursive", options.output.recursive, "Take subfolders too, mirrored under OUT");
     command.add_flag("--skip-existing", options.output.skip_existing, "Leave outputs that exist as they are");
     const auto shard = [&](const std::string& text) { options.output.shard = library::parse_shard(text); };
     command.add_option_function<std::string>("--shard", shard, "Do part I of N of a batch, counted from 0")

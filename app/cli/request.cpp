@@ -142,9 +142,9 @@ Paths plan_outputs(const OutputRequest& request, const Assignment& assignment) {
     } else if (open.empty()) {
         throw UsageError(fmt::format("no output node is left for {}", in_quotes(request.output)));
     } else if (names_a_folder(request)) {
+        const fs::path model = model_of(assignment);
         for (const std::string& id : open) {
-            outputs.emplace(
-                id, fs::path(request.output) / library::output_name(model_of(assignment), id, several, request.format));
+            outputs.emplace(id, fs::path(request.output) / library::output_name(model, id, several, request.format));
         }
     } else if (open.size() > 1) {
         throw UsageError(fmt::format("the pipeline has several outputs ({}); give -o FOLDER/, or each as --out ID=PATH",

@@ -35,6 +35,7 @@ struct OutputRequest {
     std::string format;
     /// For every output node; 0 leaves each its own.
     int quality = 0;
+    bool recursive = false;
     bool skip_existing = false;
     library::Shard shard;
 };

@@ -47,7 +47,11 @@ void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& 
     if (names_a_folder(output)) library::make_folder(output.output);
     std::vector<std::string> paths;
     for (const auto& [id, path] : batch.items.front().outputs) paths.push_back(path);
-    library::check_outputs(paths, assignment.files);
+    library::Neighbours neighbours;
+    if (names_a_folder(output) && !output.skip_existing) {
+        for (const auto& [id, source] : assignment.sources) neighbours.of.push_back(source);
+    }
+    library::check_outputs(paths, assignment.files, neighbours);
     library::narrow_batch(batch, output.shard, output.skip_existing);
 
     BatchTools tools = batch_tools();
@@ -78,9 +82,11 @@ BatchSummary run_watched(Engine& engine, const Batch& batch) {
 
 void run_many(Engine& engine, const Assignment& assignment, const std::vector<std::string>& inputs,
               const OutputRequest& output, Batch batch) {
-    const library::BatchFiles files{inputs, plan_folders(output, assignment), output.format, assignment.files};
+    const library::BatchFiles files{inputs,           plan_folders(output, assignment),
+                                    output.format,    assignment.files,
+                                    output.recursive, output.skip_existing,
+                                    output.shard};
     std::ranges::for_each(library::list_batch(batch, files), warn);
-    library::narrow_batch(batch, output.shard, output.skip_existing);
 
     const BatchSummary summary = run_watched(engine, batch);
     print(batch_table(summary));

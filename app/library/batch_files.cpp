@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <optional>
 #include <set>
-#include <unordered_map>
 #include <unordered_set>
 
+#include "app/library/output_names.hpp"
+#include "app/library/places.hpp"
 #include "app/library/sources.hpp"
 #include "core/place/placement.hpp"
 #include "core/place/whole_files.hpp"
@@ -22,157 +22,76 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The same for every name of a file.
-std::optional<std::pair<dev_t, ino_t>> identity_of(const std::string& path) {
-    struct stat status{};
-    if (stat(path.c_str(), &status) != 0) return std::nullopt;
-    return std::pair(status.st_dev, status.st_ino);
-}
-
-/// Follows the links in folders' paths, once for each folder: a batch has many files in few of them.
-class RealFolders {
+/// What a run reads, and must therefore leave alone. Nothing is looked up until an output turns out to exist.
+class Guard {
 public:
-    /// The path from the root. A link to a file keeps its own name.
-    std::string place_of(const std::string& path) {
-        const std::size_t name = path.rfind('/') + 1;
-        const auto [entry, is_new] = real_.try_emplace(path.substr(0, name));
-        if (is_new) {
-            const fs::path folder = fs::absolute(name == 0 ? "." : entry->first);
-            std::error_code closed;
-            const fs::path real = fs::weakly_canonical(folder, closed);
-            entry->second = (closed ? folder : real) / "";
-        }
-        return entry->second + path.substr(name);
+    Guard(const std::vector<std::string>& inputs, const Neighbours& neighbours)
+        : inputs_(inputs), neighbours_(neighbours) {}
+
+    /// `place` is where the output's links lead.
+    void check(const std::string& output, const std::string& place, const struct stat& status) {
+        if (!std::exchange(looked_up_, true)) look_up();
+        if (read_.contains({status.st_dev, status.st_ino}))
+            throw UsageError(fmt::format("'{}' is an input, and would be overwritten; choose another name", output));
+        const auto holds_it = [&](const std::string& tree) { return place.starts_with(tree); };
+        if (!S_ISREG(status.st_mode) || status.st_size == 0) return;
+        if (!folders_.contains(folder_part(place)) && std::ranges::none_of(neighbours_.trees, holds_it)) return;
+        throw UsageError(fmt::format(
+            "'{}' lies among the inputs, and would be overwritten; choose another folder, or skip outputs that exist",
+            output));
     }
 
 private:
-    std::map<std::string, std::string> real_;
+    void look_up() {
+        struct stat status{};
+        for (const std::string& input : inputs_) {
+            if (stat(input.c_str(), &status) == 0) read_.emplace(status.st_dev, status.st_ino);
+        }
+        Places places;
+        for (const std::string& input : neighbours_.of) {
+            if (lstat(input.c_str(), &status) != 0) continue;
+            folders_.insert(places.folder_of(input));
+            if (S_ISLNK(status.st_mode)) {
+                std::error_code broken;
+                const std::string target = fs::canonical(input, broken);
+                if (broken || stat(target.c_str(), &status) != 0) continue;
+                folders_.emplace(folder_part(target));
+            }
+            read_.emplace(status.st_dev, status.st_ino);
+        }
+    }
+
+    const std::vector<std::string>& inputs_;
+    const Neighbours& neighbours_;
+    bool looked_up_ = false;
+    /// The same for every name of a file.
+    std::set<std::pair<dev_t, ino_t>> read_;
+    std::set<std::string, std::less<>> folders_;
 };
 
-/// Hidden files are passed over in silence: macOS leaves a "._photo.jpg" beside every photo.
-std::vector<std::string> images_in(const std::string& folder, std::vector<std::string>& notes) {
-    std::vector<std::string> images;
-    std::size_t folders = 0;
-    std::size_t others = 0;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-        std::error_code unreadable;
-        if (entry->path().filename().string().starts_with('.')) continue;
-        if (entry->is_directory(unreadable)) {
-            ++folders;
-        } else if (has_image_ending(entry->path()) && !entry->is_other(unreadable)) {
-            images.push_back(entry->path());
-        } else {
-            ++others;
-        }
-    }
-    if (error) throw Error(fmt::format("cannot read the folder '{}': {}", folder, error.message()));
-    if (folders > 0) notes.push_back(fmt::format("{}: folders within it are not entered ({})", folder, folders));
-    if (others > 0) notes.push_back(fmt::format("{}: files with no image ending are left out ({})", folder, others));
-    return images;
+/// A power cut or another program may leave an empty file.
+bool is_done(const std::string& output) {
+    struct stat status{};
+    return stat(output.c_str(), &status) == 0 && (status.st_size > 0 || !S_ISREG(status.st_mode));
 }
 
-struct Input {
-    std::string source;
-    /// Its path from the root; empty for noise.
-    std::string place;
-    /// What its outputs are named after.
-    std::string model;
-
-    [[nodiscard]] std::string name() const { return place.substr(place.rfind('/') + 1); }
-};
-
-/// Each once, and in an order that depends neither on the locale nor on how they were given, so that shards agree.
-std::vector<Input> inputs_of(const std::vector<std::string>& given, std::vector<std::string>& notes) {
-    std::map<std::string, Input> sorted;
-    RealFolders folders;
-    for (const std::string& word : given) {
-        if (word.empty()) throw UsageError("an INPUT is empty");
-        for (const std::string& source : is_folder(word) ? images_in(word, notes) : std::vector{word}) {
-            if (is_noise(source)) {
-                sorted.try_emplace(source, Input{source});
-                continue;
-            }
-            const std::string place = folders.place_of(source);
-            Input input{source, place};
-            input.model = input.name();
-            sorted.try_emplace(place, std::move(input));
-        }
+/// Makes all, or none if one of them is among those that are read.
+void make_output_folders(const BatchFiles& files, const InputList& list) {
+    std::set<std::string_view> subfolders{""};
+    for (const Input& input : list.inputs) subfolders.insert(input.subfolder);
+    std::set<std::string> folders;
+    for (const auto& [node, folder] : files.folders) {
+        for (const std::string_view subfolder : subfolders)
+            folders.insert(subfolder.empty() ? folder : (fs::path(folder) / subfolder).string());
     }
-    std::vector<Input> inputs;
-    inputs.reserve(sorted.size());
-    for (auto& [key, input] : sorted) inputs.push_back(std::move(input));
-    return inputs;
-}
-
-/// Puts into the models of inputs whose outputs would share a name what tells them apart: the folders, the ending.
-/// None of them keeps the plain name, so that an output of an earlier run is never taken for that of a newcomer.
-void tell_apart(const std::vector<Input*>& rivals) {
-    const fs::path first = rivals.front()->place;
-    fs::path common = first.parent_path();
-    bool endings_differ = false;
-    for (const Input* input : rivals) {
-        const fs::path place = input->place;
-        while (common.has_relative_path() && *place.lexically_relative(common).begin() == "..") {
-            common = common.parent_path();
-        }
-        endings_differ = endings_differ || place.extension() != first.extension();
+    for (const std::string& folder : folders) {
+        if (!list.folders.contains(place_of_folder(folder))) continue;
+        throw UsageError(fmt::format(
+            "'{}' is an input, so its images would be overwritten, or the outputs taken for inputs by the next "
+            "run; choose another folder",
+            folder));
     }
-    for (Input* input : rivals) {
-        const fs::path place = input->place;
-        const std::string ending = place.extension();
-        std::string stem = place.lexically_relative(common).replace_extension();
-        std::ranges::replace(stem, '/', '-');
-        if (endings_differ && !ending.empty()) stem += '-' + ending.substr(1);
-        input->model = stem + ending;
-    }
-}
-
-/// Names are compared without regard to case, as memory cards and network drives compare them.
-std::vector<BatchItem> items_for(std::vector<Input> inputs, const BatchFiles& files, bool several_outputs,
-                                 std::vector<std::string>& notes) {
-    const auto path_for = [&](const fs::path& model, const std::string& node) {
-        const std::string& folder = files.folders.at(node);
-        return folder + (folder.empty() || folder.ends_with('/') ? "" : "/") +
-               output_name(model, node, several_outputs, files.format);
-    };
-    std::unordered_map<std::string, std::vector<Input*>> by_name;
-    for (Input& input : inputs) {
-        const std::string name = lower_case(path_for(input.model, files.folders.begin()->first));
-        if (!input.place.empty()) by_name[name].push_back(&input);
-    }
-    for (const auto& [name, rivals] : by_name) {
-        if (rivals.size() > 1) tell_apart(rivals);
-    }
-
-    std::vector<BatchItem> items(inputs.size());
-    std::unordered_set<std::string> taken;
-    std::size_t renamed = 0;
-    std::string example;
-    for (const bool plain_names : {true, false}) {
-        for (std::size_t index = 0; index < inputs.size(); ++index) {
-            const Input& input = inputs[index];
-            if ((input.model == input.name()) != plain_names) continue;
-            items[index].input = input.source;
-            for (const auto& [node, folder] : files.folders) {
-                const std::string first = path_for(input.model, node);
-                std::string path = first;
-                for (int number = 2; !taken.insert(lower_case(path)).second; ++number) {
-                    const fs::path named = first;
-                    path = named.parent_path() /
-                           fmt::format("{}-{}{}", named.stem().string(), number, named.extension().string());
-                }
-                items[index].outputs[node] = path;
-                if (path == (plain_names ? first : path_for(input.name(), node))) continue;
-                if (renamed++ == 0) example = fmt::format("'{}' for '{}'", path, input.source);
-            }
-        }
-    }
-    if (renamed > 0) {
-        notes.push_back(fmt::format("outputs that would share a name get longer ones ({}), as {}", renamed, example));
-    }
-    return items;
+    std::ranges::for_each(folders, make_folder);
 }
 
 }  // namespace
@@ -190,42 +109,36 @@ Shard parse_shard(const std::string& text) {
 
 std::vector<std::string> list_batch(Batch& batch, const BatchFiles& files) {
     if (!files.format.empty()) check_image_ending("*" + ending_from(files.format));
-    for (const auto& [node, folder] : files.folders) {
-        if (!is_folder(folder)) continue;
-        for (const std::string& input : files.inputs) {
-            if (identity_of(input) != identity_of(folder)) continue;
-            throw UsageError(fmt::format(
-                "'{}' is an input, so its images would be overwritten, or the outputs taken for inputs by the next "
-                "run; choose another folder",
-                folder));
-        }
+    std::set<std::string> output_folders;
+    for (const auto& [node, folder] : files.folders) output_folders.insert(place_of_folder(folder));
+    InputList list = list_inputs(files.inputs, files.recursive, output_folders);
+    if (list.inputs.empty()) {
+        list.notes.insert(list.notes.begin(),
+                          fmt::format("there is no image in '{}'", fmt::join(files.inputs, "', '")));
+        throw Error(fmt::to_string(fmt::join(list.notes, "; ")));
     }
-    std::vector<std::string> notes;
-    std::vector<Input> inputs = inputs_of(files.inputs, notes);
-    if (inputs.empty()) {
-        notes.insert(notes.begin(), fmt::format("there is no image in '{}'", fmt::join(files.inputs, "', '")));
-        throw Error(fmt::to_string(fmt::join(notes, "; ")));
-    }
-    batch.items = items_for(std::move(inputs), files, batch.pipeline.ids_of(output_operation).size() > 1, notes);
+    batch.items = name_outputs(list.inputs, files, batch.pipeline.ids_of(output_operation).size() > 1, list.notes);
+    make_output_folders(files, list);
 
     std::vector<std::string> read = files.also_read;
     std::vector<std::string> written;
+    Neighbours neighbours;
+    if (!files.skip_existing) neighbours.trees = list.passed_over;
     for (const auto& [node, source] : batch.fixed_sources) read.push_back(source);
     for (const BatchItem& item : batch.items) {
-        read.push_back(item.input);
+        (files.skip_existing ? read : neighbours.of).push_back(item.input);
         for (const auto& [node, path] : item.outputs) written.push_back(path);
     }
-    for (const auto& [node, folder] : files.folders) make_folder(folder);
-    check_outputs(written, read);
-    return notes;
+    check_outputs(written, read, neighbours);
+    narrow_batch(batch, files.shard, files.skip_existing);
+    return std::move(list.notes);
 }
 
 void narrow_batch(Batch& batch, Shard shard, bool skip_existing) {
     std::vector<BatchItem> kept;
     for (std::size_t index = shard.index; index < batch.items.size(); index += shard.count) {
         BatchItem& item = batch.items[index];
-        std::error_code absent;
-        std::erase_if(item.outputs, [&](const auto& out) { return skip_existing && fs::exists(out.second, absent); });
+        std::erase_if(item.outputs, [&](const auto& output) { return skip_existing && is_done(output.second); });
         if (item.outputs.empty()) {
             ++batch.skipped;
         } else {
@@ -272,19 +185,10 @@ void make_folder(const std::string& path) {
     }
 }
 
-void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs) {
-    std::optional<std::set<std::pair<dev_t, ino_t>>> read;
-    const auto is_read = [&](const std::string& output) {
-        if (!read) {
-            read.emplace();
-            for (const std::string& input : inputs) {
-                if (const auto identity = identity_of(input)) read->insert(*identity);
-            }
-        }
-        const auto identity = identity_of(output);
-        return identity && read->contains(*identity);
-    };
-    RealFolders folders;
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs,
+                   const Neighbours& neighbours) {
+    Guard guard(inputs, neighbours);
+    Places places;
     std::set<std::string> open_folders;
     std::unordered_set<std::string> taken;
     for (const std::string& output : outputs) {
@@ -293,16 +197,15 @@ void check_outputs(const std::vector<std::string>& outputs, const std::vector<st
         };
         const std::string folder = output.substr(0, output.rfind('/') + 1) + '.';
         if (open_folders.insert(folder).second && access(folder.c_str(), X_OK) != 0) throw failure(errno);
-        std::string file = folders.place_of(output);
+        std::string file = places.of(output);
         // A name that cannot be followed, such as one that is too long, fails by itself when it is written.
         if (struct stat status{}; lstat(output.c_str(), &status) == 0) {
-            if (is_read(output))
-                throw UsageError(
-                    fmt::format("'{}' is an input, and would be overwritten; choose another name", output));
-            if (is_folder(output)) throw failure(EISDIR);
+            const bool is_link = S_ISLNK(status.st_mode);
             std::error_code unreachable;
-            const fs::path linked = S_ISLNK(status.st_mode) ? fs::weakly_canonical(file, unreachable) : fs::path();
+            const fs::path linked = is_link ? fs::weakly_canonical(file, unreachable) : fs::path();
             if (!linked.empty()) file = linked;
+            if (!is_link || stat(output.c_str(), &status) == 0) guard.check(output, file, status);
+            if (S_ISDIR(status.st_mode)) throw failure(EISDIR);
         }
         if (!taken.insert(file).second) throw UsageError(fmt::format("'{}' is named for two outputs", output));
     }

@@ -30,14 +30,19 @@ struct BatchFiles {
     std::string format;
     /// Further files that are read, such as the pipeline's, and must not be overwritten.
     std::vector<std::string> also_read;
+    /// Folders give those within them too, which are mirrored in the outputs' folders.
+    bool recursive = false;
+    bool skip_existing = false;
+    Shard shard;
 };
 
 /// Gives the batch, whose pipeline and fixed sources are set, an item for each input, in the order of their paths, and
-/// makes the folders. No two outputs share a file. Returns what the user should be told.
-/// Throws UsageError if an input would be overwritten, and Error if there is no image or a folder is closed.
+/// makes the folders; then narrows it. No two outputs share a file. Returns what the user should be told. Throws
+/// UsageError if an input or a file beside one would be overwritten, and Error if there is no image or a folder is
+/// closed.
 std::vector<std::string> list_batch(Batch& batch, const BatchFiles& files);
 
-/// Keeps every `shard.count`th item and then, if `skip_existing`, only the outputs that are not there yet.
+/// Keeps every `shard.count`th item and then, if `skip_existing`, only the outputs that are missing or empty.
 void narrow_batch(Batch& batch, Shard shard, bool skip_existing);
 
 /// The library's loader, and its meaning of `auto`.
@@ -56,8 +61,17 @@ bool is_folder(const std::string& path);
 /// Throws Error.
 void make_folder(const std::string& path);
 
+/// Where a file with an output's name may be an original. It matters where the user did not choose that name.
+struct Neighbours {
+    /// Inputs, in whose folders nothing may be replaced.
+    std::vector<std::string> of;
+    /// The places of further folders, with all that is within them.
+    std::vector<std::string> trees;
+};
+
 /// So that long work does not end in a failure that could be foreseen. Throws UsageError if an output is among the
-/// `inputs` or is named twice, also by way of links, and Error if its folder is missing or closed.
-void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+/// `inputs` or the `neighbours` or is named twice, also by way of links, and Error if its folder is missing or closed.
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs,
+                   const Neighbours& neighbours = {});
 
 }  // namespace pixelbench::library

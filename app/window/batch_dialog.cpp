@@ -157,6 +157,9 @@ private:
         hint->setWordWrap(false);
         hint->setFixedHeight(hint->sizeHint().height());
         form_->addRow("", hint);
+        recursive_ = new QCheckBox("Include s&ubfolders, mirrored in the output folder");
+        recursive_->setChecked(settings.value("batch/recursive").toBool());
+        form_->addRow("", recursive_);
         node_ = narrow_combo("Input node", 16);
         form_->addRow("They go to", node_);
 
@@ -277,7 +280,9 @@ private:
     [[nodiscard]] library::BatchFiles files_for(const Pipeline& pipeline) const {
         QString folder = folder_->text();
         if (folder == "~" || folder.startsWith("~/")) folder.replace(0, 1, QDir::homePath());
-        library::BatchFiles files{.format = format_->currentData().toString().toStdString()};
+        library::BatchFiles files{.format = format_->currentData().toString().toStdString(),
+                                  .recursive = recursive_->isChecked(),
+                                  .skip_existing = skip_->isChecked()};
         for (const QString& path : inputs()) files.inputs.push_back(path.toStdString());
         for (const std::string& id : pipeline.ids_of(output_operation)) files.folders[id] = folder.toStdString();
         return files;
@@ -292,11 +297,12 @@ private:
         QSettings settings;
         settings.setValue("batch/folder", folder_->text());
         settings.setValue("batch/format", format_->currentData());
+        settings.setValue("batch/recursive", recursive_->isChecked());
         try {
             Batch batch = batch_of(*workbench_, node_->currentData().toString().toStdString());
             batch.devices = devices_->chosen();
             if (!batch.devices.empty()) batch.configuration.auto_transfer = false;
-            submit(batch, files_for(batch.pipeline), skip_->isChecked());
+            submit(batch, files_for(batch.pipeline));
         } catch (const Error& error) {
             conclude(to_qt(error.what()), "error");
         }
@@ -304,7 +310,7 @@ private:
         show_progress();
     }
 
-    void submit(const Batch& unlisted, const library::BatchFiles& files, bool skip_existing) {
+    void submit(const Batch& unlisted, const library::BatchFiles& files) {
         // Posted rather than returned, since a cancelled batch has a summary too.
         const auto post = [&worker = workbench_->worker(), dialog = QPointer(this)](const auto& show) {
             worker.post([dialog, show] {
@@ -322,7 +328,6 @@ private:
             try {
                 Batch batch = unlisted;
                 std::ranges::for_each(library::list_batch(batch, files), tools.on_note);
-                library::narrow_batch(batch, {}, skip_existing);
                 const BatchSummary summary = run_batch(engine, batch, tools, progress);
                 post([summary](BatchDialog& dialog) { dialog.show_summary(summary); });
             } catch (const std::exception& error) {
@@ -343,6 +348,7 @@ private:
     QWidget* fields_ = nullptr;
     QFormLayout* form_ = nullptr;
     QListWidget* inputs_ = nullptr;
+    QCheckBox* recursive_ = nullptr;
     QComboBox* node_ = nullptr;
     QLineEdit* folder_ = nullptr;
     QComboBox* format_ = nullptr;

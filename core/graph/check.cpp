@@ -18,6 +18,18 @@ using Errors = std::map<std::string, std::string>;
 /// For each node, the positions in the pipeline of the nodes whose images it needs.
 using Feeders = std::vector<std::vector<int>>;
 
+bool is_control(unsigned char letter) {
+    return letter < ' ' || letter == 0x7f;
+}
+
+/// A NUL would end the message.
+std::string escaped(std::string_view id) {
+    std::string text;
+    for (const char letter : id)
+        text += is_control(letter) ? fmt::format("\\u{:04x}", int{letter}) : std::string{letter};
+    return text;
+}
+
 bool hands_on(const Node& node) {
     return node.op == output_operation || (node.bypass && node.op != input_operation);
 }
@@ -71,6 +83,8 @@ public:
         for (int index = 0; index < std::ssize(nodes_); ++index) {
             const std::string& id = nodes_[index].id;
             if (id.empty()) errors.emplace(id, "it has no id");
+            // Files are named after ids.
+            if (std::ranges::any_of(id, is_control)) errors.emplace(id, "its id holds a control character");
             if (!positions_.emplace(id, index).second) errors.emplace(id, "more than one node has this id");
         }
         for (int index = 0; index < std::ssize(nodes_); ++index) {
@@ -212,7 +226,8 @@ void check(const Pipeline& pipeline, const Catalogue& catalogue) {
     }
     const Errors errors = Wiring(pipeline, catalogue, {}).errors;
     for (const Node& node : pipeline.nodes) {
-        if (const auto error = errors.find(node.id); error != errors.end()) throw NodeError(node.id, error->second);
+        if (const auto error = errors.find(node.id); error != errors.end())
+            throw NodeError(escaped(node.id), error->second);
     }
     for (const std::string_view end : {input_operation, output_operation}) {
         if (pipeline.ids_of(end).empty()) throw UsageError(fmt::format("the pipeline has no {} node", end));

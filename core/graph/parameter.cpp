@@ -171,6 +171,8 @@ Value Parameter::parse(const Value& given) const {
             case Kind::text:
             case Kind::code: break;
         }
+        // The system would take a path, and a compiler its code, to end there.
+        if (to_text(given).find('\0') != std::string::npos) throw UsageError("it holds a NUL character");
         return to_text(given);
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("parameter '{}': {}", name, error.what()));

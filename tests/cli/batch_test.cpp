@@ -13,6 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 using testing::AllOf;
 using testing::ContainsRegex;
+using testing::MatchesRegex;
+using testing::Pair;
 using testing::StartsWith;
 
 class BatchCommand : public CommandLine {
@@ -25,11 +27,13 @@ protected:
         save_image(scratch / name, image);
     }
 
-    /// Every file in the folder, hidden ones too, with the level that it had before `invert`.
+    /// Every file in the folder and below it, hidden ones too, with the level that it had before `invert`.
     std::map<std::string, int> levels_in(const std::string& folder) {
         std::map<std::string, int> levels;
-        for (const fs::path& path : fs::directory_iterator(scratch / folder)) {
-            levels[path.filename()] = 255 - static_cast<int>(load_image(path).image.at(0, 0, 0));
+        for (const fs::path& path : fs::recursive_directory_iterator(scratch / folder)) {
+            if (fs::is_directory(path)) continue;
+            levels[path.lexically_relative(scratch / folder)] =
+                255 - static_cast<int>(load_image(path).image.at(0, 0, 0));
         }
         return levels;
     }
@@ -148,13 +152,13 @@ TEST_F(BatchCommand, TwoInputsNeverShareAnOutput) {
     const Ending ending = pixelbench(invert + "x y/z -o out --format png");
     EXPECT_EQ(ending.status, 0);
     EXPECT_THAT(ending.err, HasSubstr("would share a name"));
-    EXPECT_EQ(levels_in("out"), (Levels{{"a-png-2.png", 10},
-                                        {"a-jpg.png", 20},
-                                        {"a-png.png", 30},
-                                        {"x-b.png", 40},
-                                        {"y-z-b.png", 50},
-                                        {"C.png", 60},
-                                        {"c-2.png", 70}}));
+    const auto digested = [](const std::string& stem, int of) {
+        return Pair(MatchesRegex(stem + "-[0-9a-f]{8}.png"), of);
+    };
+    EXPECT_THAT(levels_in("out"),
+                testing::UnorderedElementsAre(digested("a", 10), Pair("a-jpg.png", 20), Pair("a-png-bmp.png", 30),
+                                              Pair("x-b.png", 40), Pair("y-z-b.png", 50), digested("C", 60),
+                                              digested("c", 70)));
     fs::remove(scratch / "out/x-b.png");
     fs::create_symlink("y-z-b.png", scratch / "out/x-b.png");
     expect_refusal(2, invert + "x y/z -o out --format png", "named for two outputs");
@@ -166,6 +170,130 @@ TEST_F(BatchCommand, AnOldOutputIsNotTakenForThatOfANewcomer) {
     picture("in/a.bmp", 20);
     output_of(invert + "in -o out --format tif --skip-existing");
     EXPECT_EQ(levels_in("out"), (Levels{{"a.tif", 10}, {"a-png.tif", 10}, {"a-bmp.tif", 20}}));
+    picture("in/a-png.png", 30);
+    EXPECT_THAT(output_of(invert + "in -o out --format tif --skip-existing"),
+                ContainsRegex("^2 files done .*, 1 skipped\n"));
+    EXPECT_THAT(levels_in("out"), testing::IsSupersetOf({Pair("a-png.tif", 10), Pair("a-png-png.tif", 30)}));
+}
+
+TEST_F(BatchCommand, ANameNeverPassesToAnotherInputAsInputsAreAdded) {
+    std::mt19937 random(7);
+    const auto pick = [&](const std::vector<std::string>& words) { return words[random() % words.size()]; };
+    for (int round = 0; round < 300; ++round) {
+        Batch batch;
+        library::BatchFiles files{.format = pick({"", "png"})};
+        for (const std::string& node :
+             round % 2 == 0 ? std::vector<std::string>{"out"} : std::vector<std::string>{"a", "a-a"}) {
+            batch.pipeline.nodes.push_back({node, "output"});
+            files.folders[node] = scratch / "out";
+        }
+        std::map<QString, std::string> owners;
+        while (files.inputs.size() < 10) {
+            files.inputs.push_back(scratch / (pick({"", "", "a/", "A/", "b/", "a/a/", "b/a/", "a-a/"}) +
+                                              pick({"a", "a", "A", "a-a", "b-a", "a-png", "a-a-png"}) +
+                                              pick({".png", ".jpg", ""})));
+            library::list_batch(batch, files);
+            for (const BatchItem& item : batch.items) {
+                for (const auto& [node, path] : item.outputs) {
+                    const std::string owner = item.input + ' ' + node;
+                    ASSERT_EQ(owners.try_emplace(QString::fromStdString(path).toLower(), owner).first->second, owner)
+                        << path;
+                }
+            }
+        }
+    }
+}
+
+TEST_F(BatchCommand, AnEmptyOutputIsDoneAgain) {
+    picture("in/a.png", 1);
+    picture("in/b.png", 2);
+    picture("out/b.png", 255);
+    for (const char* input : {"in", "in/a.png"}) {
+        scratch.write("out/a.png", "");
+        output_of(invert + input + " -o out --skip-existing");
+        EXPECT_EQ(levels_in("out"), (Levels{{"a.png", 1}, {"b.png", 0}}));
+    }
+}
+
+TEST_F(BatchCommand, NothingInAnInputsFolderIsReplaced) {
+    picture("p/a.bmp", 1);
+    picture("p/b.bmp", 2);
+    picture("p/a.png", 3);
+    picture("p/old/a.png", 4);
+    for (const char* folder : {"soft", "pointers"}) fs::create_directory(scratch / folder);
+    fs::create_symlink("../p/a.png", scratch / "soft/b.png");
+    fs::create_symlink("../p/a.bmp", scratch / "pointers/a.bmp");
+    fs::create_directory_symlink("p", scratch / "alias");
+    for (const char* arguments :
+         {"p/a.bmp p/b.bmp -o p/", "p/a.bmp -o alias/", "p/a.bmp p/b.bmp -o soft", "pointers -o p", "p -o new/../p",
+          "p -o new/../alias/.", "p/a.bmp p/b.bmp -o p/old/.."}) {
+        expect_refusal(2, invert + "--format png " + arguments, "would be overwritten");
+    }
+    fs::rename(scratch / "p/a.png", scratch / "p/c.png");
+    expect_refusal(2, invert + "p -o p/old --format png --recursive", "'p/old/a.png' lies among the inputs");
+    fs::rename(scratch / "p/c.png", scratch / "p/a.png");
+
+    output_of(invert + "p/a.bmp p/b.bmp -o p/ --format png --skip-existing");
+    EXPECT_EQ(levels_in("p"),
+              (Levels{{"a.bmp", 254}, {"b.bmp", 253}, {"a.png", 252}, {"b.png", 2}, {"old/a.png", 251}}));
+    output_of(invert + "p/a.bmp -o p/a.png");
+    EXPECT_EQ(levels_in("p").at("a.png"), 1);
+}
+
+TEST_F(BatchCommand, AControlCharacterDoesNotCutANameShort) {
+    fs::create_directory(scratch / "out");
+    scratch.write("out/notes.txt", "mine");
+    const auto write_pipeline = [&](const std::string& source, const std::string& id) {
+        scratch.write("p.json", R"({"nodes": [{"id": "in", "op": "input", "params": {"source": ")" + source +
+                                    R"("}}, {"id": ")" + id + R"(", "op": "output", "inputs": ["in"]}]})");
+    };
+    for (const std::string control : {"\\u0000", "\\u000a", "\\u007f"}) {
+        write_pipeline("noise:8x8", "notes.txt" + control);
+        expect_refusal(2, "run -p p.json -o out/", "'notes.txt" + control + "': its id holds a control character");
+    }
+    write_pipeline("colors.png\\u0000.tif", "out");
+    expect_refusal(2, "run -p p.json -o out/", "NUL");
+    EXPECT_EQ(scratch.read("out/notes.txt"), "mine");
+}
+
+TEST_F(BatchCommand, MirrorsATreeAlsoInShardsAndResumed) {
+    int level = 0;
+    Levels expected;
+    for (const std::string name : {"a.png", "x/a.png", "x/y/a.png", "x/y/b.png", "z.png/c.png"})
+        picture("in/" + name, expected[name] = ++level);
+    picture("in/.hidden/d.png", 9);
+    fs::create_directory(scratch / "in/empty");
+    output_of(invert + "in/x in in/x/a.png -o whole --recursive");
+    EXPECT_EQ(levels_in("whole"), expected);
+    EXPECT_FALSE(fs::exists(scratch / "whole/empty"));
+    EXPECT_THAT(output_of(invert + "in -o in/out --recursive --shard 1/2"), StartsWith("2 files done"));
+    EXPECT_THAT(output_of(invert + "in -o in/out --recursive --skip-existing"),
+                ContainsRegex("^3 files done .*, 2 skipped\n"));
+    EXPECT_EQ(levels_in("in/out"), expected);
+    picture("in/x/x/e.png", 9);
+    expect_refusal(2, invert + "in/x -o in --recursive", "'in/x/' is an input");
+}
+
+TEST_F(BatchCommand, FollowsLinksToFoldersOnceAndEndsTheirLoops) {
+    picture("in/real/a.png", 1);
+    picture("elsewhere/b.png", 2);
+    fs::create_directories(scratch / "out/real");
+    for (const auto& [link, target] : std::map<std::string, std::string>{{"in/alias", "real"},
+                                                                         {"in/real/up", ".."},
+                                                                         {"in/above", ".."},
+                                                                         {"in/far", "../elsewhere"},
+                                                                         {"in/further", "../elsewhere"},
+                                                                         {"elsewhere/back", "../in"},
+                                                                         {"in/self", "self"},
+                                                                         {"in/done", "../out/real"}}) {
+        fs::create_directory_symlink(target, scratch / link);
+    }
+    for (int run = 0; run < 2; ++run) {
+        const Ending ending = pixelbench(invert + "in -o out --recursive");
+        EXPECT_EQ(ending.status, 0);
+        EXPECT_THAT(ending.err, HasSubstr("not followed (6)"));
+        EXPECT_EQ(levels_in("out"), (Levels{{"real/a.png", 1}, {"far/b.png", 2}}));
+    }
 }
 
 TEST_F(BatchCommand, AnyNamesGetOutputsOfTheirOwnInAnyOrder) {

@@ -98,6 +98,18 @@ TEST_F(BatchWindow, RunsThePipelineOnFilesAndFoldersAndListsFailures) {
     EXPECT_THAT(run(), Says("3 files done in"));
 }
 
+TEST_F(BatchWindow, MirrorsSubfoldersIfAsked) {
+    QDir(folder.path()).mkdir("in/june");
+    write_picture("in/a.png", 8, 8);
+    write_picture("in/june/a.png", 8, 8);
+    open_dialog("out");
+    add("Add a folder", "in");
+    EXPECT_THAT(run(), Says("1 file done in"));
+    QTest::mouseClick(box("Include subfolders"), Qt::LeftButton, {}, {8, 8});
+    EXPECT_THAT(run(), AllOf(Says("1 file done in"), Says("1 skipped")));
+    EXPECT_THAT(files_in("out/june"), ElementsAre("a.png"));
+}
+
 class BatchWindowWithDevices : public BatchWindow {
 protected:
     Engine engine() override { return library::make_engine(); }
