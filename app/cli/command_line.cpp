@@ -5,18 +5,15 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
 
-#include "app/cli/commands.hpp"
+#include "app/cli/options.hpp"
 #include "app/cli/run_command.hpp"
 #include "app/report/plain_text.hpp"
 #include "app/report/repeat_command.hpp"
-#include "app/report/report.hpp"
-#include "app/report/thumbnails.hpp"
 #include "app/window/launch.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
@@ -25,26 +22,6 @@ namespace pixelbench::app {
 namespace {
 
 enum ExitStatus { done = 0, failed = 1, wrong_usage = 2 };
-
-/// Everything that any subcommand takes.
-struct Options {
-    PipelineRequest pipeline;
-    OutputRequest output;
-    ReportRequest reports;
-    Configuration configuration;
-    BenchOptions bench;
-    BenchOptions sweep = sweep_options();
-    SweepAxis axis;
-    std::optional<double> fail_above;
-    /// Comma lists, as often as they were given.
-    std::vector<std::string> devices;
-    std::vector<std::string> schedules;
-    std::vector<std::string> transfers;
-    std::vector<std::string> files;
-    std::string name;
-    std::string second_name;
-    Listing listing = Listing::text;
-};
 
 std::string version_text() {
 #ifdef PIXELBENCH_CUDA
@@ -69,39 +46,6 @@ std::size_t parse_memory_limit(const std::string& text) {
     throw UsageError(fmt::format("--memory-limit takes a size such as 64M or 2G, not {}", in_quotes(text)));
 }
 
-/// The items of comma lists, each once and in lower case.
-std::vector<std::string> items_of(const std::vector<std::string>& lists) {
-    std::vector<std::string> items;
-    for (const std::string& list : lists) {
-        for (const std::string_view item : split(list, ",")) {
-            if (std::ranges::count(items, lower_case(item)) == 0) items.push_back(lower_case(item));
-        }
-    }
-    return items;
-}
-
-std::vector<std::string> devices_of(const Options& options) {
-    std::vector<std::string> devices = items_of(options.devices);
-    for (const std::string& device : devices) check_device_name(device);
-    return devices;
-}
-
-BenchOptions bench_options_of(const Options& options, BenchOptions bench) {
-    bench.devices = devices_of(options);
-    bench.streams = options.configuration.streams;
-    bench.pool = options.configuration.pool;
-    if (!options.schedules.empty()) bench.schedules.clear();
-    for (const std::string& name : items_of(options.schedules)) bench.schedules.push_back(parse_schedule(name));
-    std::vector<std::string> transfers = items_of(options.transfers);
-    bench.auto_transfer = std::erase(transfers, "auto") > 0 || transfers.empty();
-    if (!transfers.empty()) bench.transfers.clear();
-    for (const std::string& name : transfers) {
-        if (name != "all") bench.transfers.push_back(parse_transfer(name));
-    }
-    if (std::ranges::count(transfers, "all") > 0) bench.transfers.assign(all_transfers.begin(), all_transfers.end());
-    return bench;
-}
-
 Configuration configuration_of(const Options& options) {
     const BenchOptions lists = bench_options_of(options, {});
     if (lists.transfers.size() > 1 || items_of(options.schedules).size() > 1) {
@@ -113,73 +57,6 @@ Configuration configuration_of(const Options& options) {
     configuration.transfer = lists.transfers.front();
     configuration.auto_transfer = lists.auto_transfer && configuration.device == auto_device;
     return configuration;
-}
-
-/// One value each time that it is given, so that it does not swallow the INPUT after it.
-void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
-                    const std::string& type, const std::string& help) {
-    command.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
-}
-
-/// CLI11's own ranges let "nan" through, and read 010 as octal.
-template <class Number>
-CLI::Option* add_number(CLI::App& command, const std::string& name, const std::string& help, Number least, Number most,
-                        const std::function<void(Number)>& take) {
-    constexpr bool whole = std::is_integral_v<Number>;
-    const auto read = [=](const std::string& text) {
-        const auto number = parse_number(text);
-        if (!number || *number < least || *number > most || static_cast<Number>(*number) != *number) {
-            throw UsageError(fmt::format("{} takes a {}number from {} to {}, not {}", name, whole ? "whole " : "",
-                                         least, most, in_quotes(text)));
-        }
-        take(static_cast<Number>(*number));
-    };
-    return command.add_option_function<std::string>(name, read, help)->type_name(whole ? "N" : "SECONDS");
-}
-
-void add_threads(CLI::App& command) {
-    add_number<int>(command, "--threads", "Limit the CPU's threads; 0 for every core", 0, 4096, limit_cpu_threads);
-}
-
-void add_reports(CLI::App& command, Options& options) {
-    std::vector<std::string_view> endings;
-    for (const ReportForm& form : report_forms()) endings.push_back(form.ending);
-    add_repeatable(command, "-o,--output", options.reports.paths, "REPORT",
-                   fmt::format("A report to write: {} (repeatable)", fmt::join(endings, ", ")));
-}
-
-void add_pipeline(CLI::App& command, PipelineRequest& request) {
-    command.add_option("INPUT", request.inputs, "An image, or noise:WxH[:gray|rgb|rgba[:u8|u16|f32]]")->type_name("");
-    command.add_option("-p,--pipeline", request.pipeline, "A pipeline file or a preset")->type_name("FILE|PRESET");
-    command.add_option("-e,--chain", request.chain, "As 'rgb2gray | gaussian size=5'")->type_name("CHAIN");
-    add_repeatable(command, "--in", request.named_inputs, "ID=PATH", "The image for one input node (repeatable)");
-    add_repeatable(command, "--set", request.settings, "NODE.PARAM=VALUE", "Override a parameter (repeatable)");
-    command.add_flag("--allow-custom", request.allow_custom, "Run the native code of a file's custom nodes");
-}
-
-/// What `run`, `bench` and `sweep` share.
-CLI::App& add_pipeline_command(CLI::App& app, const std::string& name, const std::string& help, Options& options) {
-    CLI::App& command = *app.add_subcommand(name, help);
-    add_pipeline(command, options.pipeline);
-    const bool lists = name != "run";
-    const std::string type = lists ? "LIST" : "NAME";
-    add_repeatable(command, "--device", options.devices, "LIST",
-                   fmt::format("cpu, cuda[:N], opencl[:N] or auto (default: {}",
-                               lists ? "every device)" : "auto); several share a batch"));
-    add_repeatable(command, "--schedule", options.schedules, type,
-                   fmt::format("roundtrip, resident or fused (default: {}fused)", name == "bench" ? "resident," : ""));
-    add_repeatable(
-        command, "--transfer", options.transfers, type,
-        fmt::format("pageable, async, pinned (default), streams, zerocopy, unified{}", lists ? ", all" : "") +
-            "; auto lets --device auto choose");
-    Configuration& configuration = options.configuration;
-    add_number<int>(command, "--streams",
-                    fmt::format("Queues for --transfer streams (default: {})", configuration.streams), 1, max_streams,
-                    [&](int count) { configuration.streams = count; });
-    command.add_flag_callback(
-        "--no-pool", [&] { configuration.pool = false; }, "Create and release buffers in every run");
-    add_threads(command);
-    return command;
 }
 
 void add_run(CLI::App& app, Options& options) {
@@ -201,54 +78,6 @@ void add_run(CLI::App& app, Options& options) {
         ->type_name("SIZE");
     command.callback(
         [&] { run_command(options.pipeline, options.output, configuration_of(options), devices_of(options)); });
-}
-
-/// What `bench` and `sweep` share.
-void add_sampling(CLI::App& command, Options& options, BenchOptions& bench) {
-    constexpr int most_runs = 100'000;
-    constexpr double hour = 3600;
-    add_reports(command, options);
-    add_number<int>(command, "--iterations", "Samples to take (default: until the medians are steady)", 1, most_runs,
-                    [&](int count) { bench.iterations = count; });
-    add_number<int>(command, "--warmup", fmt::format("Runs before sampling (default: {})", bench.warmup), 0, most_runs,
-                    [&](int count) { bench.warmup = count; });
-    add_number<double>(command, "--cooldown", "A pause before each sample", 0, hour,
-                       [&](double seconds) { bench.cooldown_seconds = seconds; });
-    add_number<double>(
-        command, "--time-limit",
-        fmt::format("Sampling time for a configuration that is not steady (default: {})", bench.time_limit_seconds), 0,
-        hour, [&](double seconds) { bench.time_limit_seconds = seconds; });
-    command.add_flag_callback("--no-ceilings", [&] { bench.ceilings = false; }, "Do not measure the devices' ceilings");
-    bench.thumbnail = thumbnail_text;
-    command.add_flag_callback("--no-thumbnails", [&] { bench.thumbnail = {}; }, "Keep the images out of the reports");
-}
-
-void add_measuring(CLI::App& app, Options& options) {
-    CLI::App& bench = add_pipeline_command(app, "bench", "Time transfer against compute, step by step", options);
-    add_sampling(bench, options, options.bench);
-    bench.callback(
-        [&] { bench_command(options.pipeline, bench_options_of(options, options.bench), {}, options.reports); });
-
-    CLI::App& sweep = add_pipeline_command(app, "sweep", "Find the size or value from which a GPU pays", options);
-    const auto over = [&](const std::string& text) { options.axis = parse_sweep_axis(text); };
-    sweep.add_option_function<std::string>("--over", over, "size (default), size=WxH,WxH or NODE.PARAM=A,B,C")
-        ->type_name("AXIS");
-    add_sampling(sweep, options, options.sweep);
-    sweep.callback([&] {
-        bench_command(options.pipeline, bench_options_of(options, options.sweep), options.axis, options.reports);
-    });
-}
-
-void add_compare(CLI::App& app, Options& options) {
-    CLI::App& compare = *app.add_subcommand("compare", "Hold two saved Results against each other, step by step");
-    compare.add_option("OLD", options.name, "A Result's .json file")->required()->type_name("");
-    compare.add_option("NEW", options.second_name, "Another")->required()->type_name("");
-    add_number<double>(compare, "--fail-above", "Exit with 1 if a total or compute time has grown by more", 0, 1e6,
-                       [&](double percent) { options.fail_above = percent; })
-        ->type_name("PERCENT")
-        ->transform(
-            [](const std::string& text) { return text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)); });
-    compare.callback([&] { compare_command(options.name, options.second_name, options.fail_above); });
 }
 
 void add_subcommands(CLI::App& app, Options& options) {

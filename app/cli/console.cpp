@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <cstdio>
 
 #include "app/pictures/image_files.hpp"
@@ -11,6 +13,30 @@
 #include "core/log.hpp"
 
 namespace pixelbench::app {
+namespace {
+
+std::atomic<int> caught_signal = 0;
+
+}  // namespace
+
+void catch_interruptions() {
+    for (const int number : {SIGINT, SIGTERM}) {
+        struct sigaction action{};
+        // A shell's background job must go on ignoring Ctrl+C.
+        if (sigaction(number, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
+        action.sa_handler = [](int caught) { caught_signal = caught; };
+        action.sa_flags = SA_RESETHAND | SA_RESTART;
+        sigaction(number, &action, nullptr);
+    }
+}
+
+bool interrupted() {
+    return caught_signal != 0;
+}
+
+void end_if_interrupted() {
+    if (interrupted()) std::raise(caught_signal);
+}
 
 void print(const std::string& text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {

@@ -10,6 +10,12 @@
 
 namespace pixelbench::app {
 
+/// From now on the first Ctrl+C or SIGTERM is only noted, and the next of its kind ends the program.
+void catch_interruptions();
+bool interrupted();
+/// By the signal that was noted, so that a script that runs command after command stops too.
+void end_if_interrupted();
+
 /// Throws Error if stdout is closed or full.
 void print(const std::string& text);
 /// Its title at least.

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include "app/cli/console.hpp"
 #include "app/library/standard_engine.hpp"
@@ -15,20 +13,6 @@
 
 namespace pixelbench::app {
 namespace {
-
-std::atomic<int> caught_signal = 0;
-
-/// The first Ctrl+C or SIGTERM is only noted, and the next of its kind ends the program.
-void catch_interruptions() {
-    for (const int number : {SIGINT, SIGTERM}) {
-        struct sigaction action{};
-        // A shell's background job must go on ignoring Ctrl+C.
-        if (sigaction(number, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
-        action.sa_handler = [](int caught) { caught_signal = caught; };
-        action.sa_flags = SA_RESETHAND | SA_RESTART;
-        sigaction(number, &action, nullptr);
-    }
-}
 
 void warn(const std::string& note) {
     write_log(LogLevel::warning, printable(note));
@@ -73,7 +57,7 @@ BatchSummary run_watched(Engine& engine, const Batch& batch) {
     };
     std::stop_source stop;
     const auto listener = [&](double fraction, const std::string& pace) {
-        if (caught_signal != 0) stop.request_stop();
+        if (interrupted()) stop.request_stop();
         line.progress.report(fraction, pace);
     };
     catch_interruptions();
@@ -92,8 +76,7 @@ void run_many(Engine& engine, const Assignment& assignment, const std::vector<st
     print(batch_table(summary));
     if (summary.left > 0)
         write_log(LogLevel::error, "interrupted; the same command with --skip-existing does the rest");
-    // So that a script that runs batch after batch stops too.
-    if (caught_signal != 0) std::raise(caught_signal);
+    end_if_interrupted();
     if (summary.done == batch.items.size()) return;
     throw Error(fmt::format("{} of {} files failed", batch.items.size() - summary.done, batch.items.size()));
 }
