@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -100,6 +101,8 @@ struct Stage {
     Finish finish = Finish::round_and_saturate;
     /// Arithmetic operations for one output pixel, all channels together; a multiply-add is two.
     double arithmetic = 1;
+    /// The same for a CPU body that takes another way. An operation on a narrow lane counts by its share of 32 bits.
+    std::optional<double> cpu_arithmetic;
 
     /// Numbers that the body reads at fixed positions. They are passed at launch, so a change compiles nothing.
     std::vector<float> values;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/sdk/parameters.hpp"
 #include "kernels/segment/extremes.cl.hpp"
@@ -62,19 +63,21 @@ constexpr int largest_whole_square = 7;
 Stage element_stage(const Format& input, Extreme extreme, const std::vector<int>& reaches, Border border) {
     const int radius_x = std::ranges::max(reaches);
     const int radius_y = static_cast<int>(reaches.size() / 2);
-    return {.shape = Shape::window,
-            .output = input,
-            .radius_x = radius_x,
-            .radius_y = radius_y,
-            .border = border,
-            .finish = Finish::nothing,
-            // A comparison counts as two operations, like a multiply-add.
-            .arithmetic = 4.0 * (radius_x + radius_y) * input.color_channels(),
-            .body = segment_extremes_source,
-            .defines = {{"EXTREME", extreme == Extreme::greatest ? "fmax" : "fmin"},
-                        {"REACHES", fmt::to_string(fmt::join(reaches, ", "))}},
-            .row = [=](const RowCall& call) { HWY_DYNAMIC_DISPATCH(extreme_row)(call, reaches, extreme); },
-            .layout = RowLayout::packed};
+    return {
+        .shape = Shape::window,
+        .output = input,
+        .radius_x = radius_x,
+        .radius_y = radius_y,
+        .border = border,
+        .finish = Finish::nothing,
+        // A comparison counts as two operations, like a multiply-add.
+        .arithmetic = 4.0 * (radius_x + radius_y) * input.color_channels(),
+        .cpu_arithmetic = (2.0 * std::reduce(reaches.begin(), reaches.end()) + 2 * radius_y) * input.pixel_bytes() / 4,
+        .body = segment_extremes_source,
+        .defines = {{"EXTREME", extreme == Extreme::greatest ? "fmax" : "fmin"},
+                    {"REACHES", fmt::to_string(fmt::join(reaches, ", "))}},
+        .row = [=](const RowCall& call) { HWY_DYNAMIC_DISPATCH(extreme_row)(call, reaches, extreme); },
+        .layout = RowLayout::packed};
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "kernels/filter/box/box.hpp"
 
+#include <cmath>
+
 #include "kernels/filter/linear.hpp"
 #include "kernels/sdk/parameters.hpp"
 
@@ -94,11 +96,15 @@ std::vector<Stage> box_stages(const Format& input, int size, Border border) {
     columns.finish = Finish::nothing;
     Stage running = columns;
     ++running.radius_y;
+    // An addition and a subtraction, in 16 bits.
+    running.cpu_arithmetic = input.channels;
     running.use_packed(ROW_FUNCTION(sum_columns));
     columns.row = nullptr;
     columns.cpu_parts = {running};
     Stage rows = dense_stage(columns.output, {1, size, ones}, mean);
     rows.output = input;
+    // Three additions for each fourfold width.
+    rows.cpu_arithmetic = (1.5 * std::log2(size) + 1) * input.channels;
     rows.use_packed(ROW_FUNCTION(mean_along));
 
     std::vector<Stage> stages = separable_stages(input, ones, ones, mean);

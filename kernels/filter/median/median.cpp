@@ -113,6 +113,7 @@ Operation median_operation() {
                          .border = border_of(arguments),
                          .finish = Finish::nothing,
                          .arithmetic = 2.0 * comparisons.at(size / 2 - 1) * inputs[0].channels,
+                         .cpu_arithmetic = comparisons.at(size / 2 - 1) * inputs[0].pixel_bytes() / 4.0,
                          .body = filter_median_source,
                          .defines = {{"SIZE", std::to_string(size)},
                                      {"SORT_LINE", exchange_list(size, 1)},

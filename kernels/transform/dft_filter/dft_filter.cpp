@@ -117,8 +117,9 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     if (pass == "band") passband.upper = inverse_square("upper");
     return on_floats(inputs, {.shape = Shape::whole,
                               .output = input.with(PixelType::f32),
-                              // That of the matrix products; the CPU's FFT does far less.
                               .arithmetic = 4.0 * (input.width + input.height) * input.channels,
+                              // The usual count for a real FFT, there and back.
+                              .cpu_arithmetic = 5 * std::log2(input.pixels()) * input.channels,
                               .record = [passband, variant = variant_of(arguments)](Recorder& recorder) {
                                   recorder.on_gpu() ? record_on_gpu(recorder, passband, variant)
                                                     : record_on_cpu(recorder, passband);
