@@ -29,6 +29,10 @@ Work GpuProbes::prepare_copy(const Buffer& from, const Buffer& to, std::size_t b
     return prepare("copy_units", divide_up<std::size_t>(units, 4), {&from, &to, static_cast<std::int64_t>(units)});
 }
 
+Work GpuProbes::prepare_read(const Buffer& from, std::size_t bytes) {
+    return prepare("read_units", bytes / unit_bytes / 4, {&from});
+}
+
 Work GpuProbes::prepare_arithmetic(double& flops) {
     const int threads = multiprocessors * device_.max_threads() * (device_.info().is_gpu ? 64 : 4);
     constexpr int rounds = 128;
@@ -40,10 +44,10 @@ Work GpuProbes::prepare_arithmetic(double& flops) {
 
 void GpuProbes::flush_caches() {
     if (!sweep_) {
-        const std::size_t bytes = round_up<std::size_t>(std::clamp<std::size_t>(2 * cache_bytes, 8 << 20, 256 << 20),
-                                                        static_cast<std::size_t>(unit_bytes) * device_.max_threads());
+        const std::size_t bytes =
+            round_up<std::size_t>(std::clamp<std::size_t>(2 * cache_bytes, 8 << 20, 256 << 20), 1 << 20);
         sweep_buffer_.memory = device_.allocate_apart(bytes);
-        sweep_ = prepare("sweep_units", bytes / unit_bytes, {&sweep_buffer_});
+        sweep_ = prepare_read(sweep_buffer_, bytes);
     }
     const std::shared_ptr<Queues> queues = device_.take_queues();
     sweep_({queues.get()});
@@ -54,6 +58,10 @@ std::vector<std::string> GpuProbes::disturbances() {
     const DeviceInfo& info = device_.info();
     if (!info.is_gpu) return {fmt::format("{} is not a GPU: it runs on this machine's CPU", info.id)};
     return pci_address.empty() ? std::vector<std::string>() : nvidia_disturbances(pci_address);
+}
+
+std::optional<double> GpuProbes::joules() {
+    return pci_address.empty() ? std::nullopt : nvidia_joules(pci_address);
 }
 
 }  // namespace pixelbench::gpu

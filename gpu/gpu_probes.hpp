@@ -9,9 +9,12 @@ public:
     explicit GpuProbes(Device& device) : device_(device) {}
 
     Work prepare_copy(const Buffer& from, const Buffer& to, std::size_t bytes) override;
+    Work prepare_read(const Buffer& from, std::size_t bytes) override;
     Work prepare_arithmetic(double& flops) override;
+    [[nodiscard]] std::size_t last_cache_bytes() const override { return cache_bytes; }
     void flush_caches() override;
     std::vector<std::string> disturbances() override;
+    std::optional<double> joules() override;
 
     int multiprocessors = 1;
     std::size_t cache_bytes = 0;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <set>
 
 #include "core/error.hpp"
@@ -32,6 +31,8 @@ struct Nvml {
         library.function<int(NvmlDevice, unsigned*, NvmlProcess*)>("nvmlDeviceGetComputeRunningProcesses_v3");
     int (*throttling)(NvmlDevice, unsigned long long*) =
         library.function<int(NvmlDevice, unsigned long long*)>("nvmlDeviceGetCurrentClocksThrottleReasons");
+    int (*energy)(NvmlDevice, unsigned long long*) =
+        library.function<int(NvmlDevice, unsigned long long*)>("nvmlDeviceGetTotalEnergyConsumption");
 };
 
 std::optional<Nvml> load_nvml() {
@@ -42,12 +43,26 @@ std::optional<Nvml> load_nvml() {
     }
 }
 
+/// Null unless the library knows that GPU, for which it then sets `device`.
+const Nvml* nvml_for(const std::string& pci_address, NvmlDevice& device) {
+    static const std::optional<Nvml> nvml = load_nvml();
+    return nvml && nvml->status == 0 && nvml->find(pci_address.c_str(), &device) == 0 ? &*nvml : nullptr;
+}
+
 }  // namespace
 
-std::vector<std::string> nvidia_disturbances(const std::string& pci_address) {
-    static const std::optional<Nvml> nvml = load_nvml();
+std::optional<double> nvidia_joules(const std::string& pci_address) {
     NvmlDevice device = nullptr;
-    if (!nvml || nvml->status != 0 || nvml->find(pci_address.c_str(), &device) != 0) return {};
+    const Nvml* nvml = nvml_for(pci_address, device);
+    unsigned long long millijoules = 0;
+    if (nvml == nullptr || nvml->energy(device, &millijoules) != 0) return std::nullopt;
+    return static_cast<double>(millijoules) / 1000;
+}
+
+std::vector<std::string> nvidia_disturbances(const std::string& pci_address) {
+    NvmlDevice device = nullptr;
+    const Nvml* nvml = nvml_for(pci_address, device);
+    if (nvml == nullptr) return {};
     std::vector<std::string> warnings;
 
     // In a container NVML reports the host's process ids, so this process is counted rather than recognised.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,5 +9,8 @@ namespace pixelbench::gpu {
 /// What NVIDIA's management library says disturbs the GPU at this PCI address, such as "0000:3b:00.0": other
 /// processes, and throttling. Empty if the library is absent or does not know the GPU.
 std::vector<std::string> nvidia_disturbances(const std::string& pci_address);
+
+/// What that GPU has used since its driver was loaded. GPUs before Volta do not count it.
+std::optional<double> nvidia_joules(const std::string& pci_address);
 
 }  // namespace pixelbench::gpu

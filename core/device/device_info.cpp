@@ -21,13 +21,13 @@ Transfer parse_transfer(std::string_view name) {
 }
 
 void check_device_name(std::string_view name) {
-    if (name == host_device || name == auto_device) return;
+    if (name == host_device || name == auto_device || name == opencv_device) return;
     const std::size_t colon = name.find(':');
     const std::string_view backend = name.substr(0, colon);
     const std::string_view number = colon == std::string_view::npos ? "0" : name.substr(colon + 1);
     const bool numbered = !number.empty() && number.find_first_not_of("0123456789") == std::string_view::npos;
     if ((backend != "cuda" && backend != "opencl") || !numbered) {
-        throw UsageError(fmt::format("unknown device '{}'; use cpu, cuda[:N], opencl[:N] or auto", name));
+        throw UsageError(fmt::format("unknown device '{}'; use cpu, cuda[:N], opencl[:N], opencv or auto", name));
     }
 }
 

@@ -18,11 +18,13 @@ std::string_view name_of(Transfer transfer);
 /// Throws UsageError.
 Transfer parse_transfer(std::string_view name);
 
-/// Throws UsageError unless `name` is cpu, auto, cuda[:N] or opencl[:N]. Whether it is present is another matter.
+/// Throws UsageError unless `name` is cpu, auto, opencv, cuda[:N] or opencl[:N], whether or not it is present.
 void check_device_name(std::string_view name);
 
 /// The device that computes in the host's memory. Results know devices only by their ids.
 inline constexpr const char* host_device = "cpu";
+/// The CPU again, where it runs each node by OpenCV's call.
+inline constexpr const char* opencv_device = "opencv";
 /// Stands for whichever devices are fastest.
 inline constexpr const char* auto_device = "auto";
 

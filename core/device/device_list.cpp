@@ -49,6 +49,7 @@ Device& DeviceList::host() {
 
 Device* DeviceList::first_gpu() {
     for (Entry& entry : entries_) {
+        if (entry.backend.only_by_name) continue;
         for (const auto& device : discovered(entry).devices) {
             if (device->info().is_gpu) return device.get();
         }
@@ -59,6 +60,7 @@ Device* DeviceList::first_gpu() {
 std::vector<Device*> DeviceList::all() {
     std::vector<Device*> devices;
     for (Entry& entry : entries_) {
+        if (entry.backend.only_by_name) continue;
         for (const auto& device : discovered(entry).devices) devices.push_back(device.get());
     }
     return devices;
@@ -73,6 +75,7 @@ std::vector<DeviceInfo> DeviceList::infos() {
 std::vector<UnavailableBackend> DeviceList::unavailable() {
     std::vector<UnavailableBackend> result;
     for (Entry& entry : entries_) {
+        if (entry.backend.only_by_name) continue;
         if (discovered(entry).devices.empty()) result.push_back({entry.backend.name, entry.failure});
     }
     return result;

@@ -18,6 +18,8 @@ struct Backend {
     std::string name;
     /// Throws Error with the reason if the back end has no device on this machine.
     std::function<std::vector<std::shared_ptr<Device>>()> discover;
+    /// Then at() alone knows of it.
+    bool only_by_name = false;
 };
 
 /// The CPU and the devices of some back ends. A back end's driver is loaded only when it is first asked about,

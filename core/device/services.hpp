@@ -26,12 +26,18 @@ public:
 
     /// The fastest copy within the device's memory.
     virtual Work prepare_copy(const Buffer& from, const Buffer& to, std::size_t bytes) = 0;
+    /// The fastest way to read so many bytes, which are a multiple of 1 MiB.
+    virtual Work prepare_read(const Buffer& from, std::size_t bytes) = 0;
     /// Nothing but multiply-adds, for some milliseconds; `flops` is set to the count of operations.
     virtual Work prepare_arithmetic(double& flops) = 0;
+    /// Of the last level; 0 if that is not known.
+    [[nodiscard]] virtual std::size_t last_cache_bytes() const = 0;
     /// Evicts data from the device's caches, and waits for that.
     virtual void flush_caches() = 0;
     /// What disturbs timings at this moment, such as another process; in words for the user.
     virtual std::vector<std::string> disturbances() = 0;
+    /// The energy that the device has used since some moment, for all programs; none if it cannot be read.
+    virtual std::optional<double> joules() = 0;
 };
 
 }  // namespace pixelbench

@@ -71,7 +71,8 @@ public:
         std::vector<std::jthread> threads;
         try {
             working_ = threads_;
-            while (threads.size() < threads_) threads.emplace_back([this] { work(); });
+            while (threads.size() < threads_)
+                threads.emplace_back([this, number = threads.size()] { work(static_cast<int>(number)); });
             while (tell_news()) {
             }
         } catch (...) {
@@ -123,11 +124,12 @@ private:
 
     [[nodiscard]] bool has_files_to_start() const { return started_ < batch_.items.size() && !stop_.stop_requested(); }
 
-    void work() {
+    void work(int thread) {
         std::string buffer;
         while (has_files_to_start()) {
             for (Passage& passage : take_round(buffer)) {
                 retry(passage, buffer);
+                passage.times.thread = thread;
                 record(passage);
             }
         }
@@ -222,9 +224,10 @@ private:
         return flight.wait();
     }
 
-    void record(const Passage& passage) {
+    void record(Passage& passage) {
         const std::scoped_lock lock(mutex_);
         passage.count_into(summary_);
+        if (tools_.on_done && passage.state == Passage::State::done) tools_.on_done(std::move(passage.times));
         for (const std::string& warning : passage.warnings) {
             if (warned_.insert(warning).second) notes_.push_back(warning);
         }

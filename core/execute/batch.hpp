@@ -14,7 +14,7 @@ namespace pixelbench {
 
 struct BatchItem {
     std::string input;
-    /// The files to write, by output node.
+    /// The files to write, by output node. An output with an empty path is computed, and then dropped.
     std::map<std::string, std::string> outputs;
 };
 
@@ -32,6 +32,18 @@ struct Batch {
     std::size_t skipped = 0;
     /// If there are any, they share the items in place of the configuration's device.
     std::vector<std::string> devices;
+    /// Where outputs without a path are to arrive; empty for the host.
+    std::string result_device;
+};
+
+/// When an item was worked on, by steady_ms().
+struct ItemTimes {
+    /// Among the batch's items.
+    std::size_t index = 0;
+    int thread = 0;
+    double start_ms = 0;
+    double end_ms = 0;
+    std::vector<Stint> stints;
 };
 
 struct BatchFailure {
@@ -53,6 +65,8 @@ struct BatchTools {
     std::function<std::string(Engine&, const Batch&)> choose_gpu;
     std::function<void(const std::string& note)> on_note;
     std::function<void(const BatchFailure&)> on_failure;
+    /// For each item that is done, on its thread, and for one at a time.
+    std::function<void(ItemTimes)> on_done;
     /// Files under way at a time; 0 for as many as the CPU may use threads.
     int threads = 0;
     /// A file waits while its images would bring those under way beyond this.

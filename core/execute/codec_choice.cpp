@@ -10,7 +10,7 @@ namespace pixelbench {
 std::string CodecChoice::device_for(Engine& engine, const Node& node, const Configuration& configuration) {
     const bool is_named = !node.device.empty() && node.device != auto_device;
     const std::string& name = is_named ? node.device : configuration.device;
-    if (engine.codec == nullptr || name == auto_device || name == host_device) return {};
+    if (engine.codec == nullptr || name == auto_device || name == host_device || name == opencv_device) return {};
     try {
         return engine.devices.at(name).info().id;
     } catch (const Error& error) {
@@ -23,7 +23,8 @@ std::string CodecChoice::device_for(Engine& engine, const Node& node, const Conf
 std::optional<ImageFile> CodecChoice::pack(Engine& engine, const Node& input, const Configuration& configuration,
                                            const std::function<std::optional<std::string_view>()>& read,
                                            const ImageAllocator& allocate) {
-    ends = {};
+    ends.decodings.clear();
+    ends.encodings.clear();
     const std::string device = device_for(engine, input, configuration);
     if (device.empty() || decoder_barred_) return std::nullopt;
     const std::optional<std::string_view> bytes = read();

@@ -111,19 +111,25 @@ Convoy::Arrival Convoy::run() {
         std::memcpy(sent, member.packet.data(), packet_bytes);
         std::ranges::copy(member.recipe->constants, reinterpret_cast<float*>(sent + packet_bytes));
     }
-    std::vector<std::pair<StepKind, int>> spans;
+    std::vector<std::pair<Activity, int>> spans;
+    const auto enqueue = [&](Activity activity, const Work& work) {
+        spans.emplace_back(activity, queues->enqueue_timed(0, work));
+    };
+    const double begun_ms = steady_ms();
     try {
         queues->start_clock();
-        queues->upload(0, {host.get(), 0, memory.memory.get(), 0, sent_end});
+        enqueue(Activity::upload, [&](Queue) { queues->upload(0, {host.get(), 0, memory.memory.get(), 0, sent_end}); });
         for (auto first = launches.begin(); first != launches.end();) {
             const auto last =
                 std::find_if(first, launches.end(), [&](const Queued& each) { return each.kind != first->kind; });
-            spans.emplace_back(first->kind, queues->enqueue_timed(0, [&](Queue queue) {
+            enqueue(activity_of(first->kind), [&](Queue queue) {
                 for (const Queued& each : std::span(first, last)) each.work(queue);
-            }));
+            });
             first = last;
         }
-        queues->download(0, {host.get(), sent_end, memory.memory.get(), sent_end, returned_end - sent_end});
+        enqueue(Activity::download, [&](Queue) {
+            queues->download(0, {host.get(), sent_end, memory.memory.get(), sent_end, returned_end - sent_end});
+        });
     } catch (const Error&) {
         // Queued commands must not outlive their memory.
         queues->finish();
@@ -131,9 +137,9 @@ Convoy::Arrival Convoy::run() {
     }
     queues->finish();
 
-    for (const auto& [kind, span] : spans) {
+    for (const auto& [activity, span] : spans) {
         const Interval interval = queues->interval(span);
-        arrival.kernel_ms[static_cast<std::size_t>(kind)] += interval.end_ms - interval.start_ms;
+        arrival.stints.push_back({activity, false, begun_ms + interval.start_ms, begun_ms + interval.end_ms});
     }
     for (const Member& member : members_)
         arrival.outcomes.push_back(outcome_of(*member.recipe, host, member.start[Recipe::returned]));

@@ -24,8 +24,7 @@ public:
         std::vector<Outcome> outcomes;
         /// Compiling and allocating.
         double setup_ms = 0;
-        /// By the device's clock, by StepKind.
-        std::array<double, 3> kernel_ms{};
+        std::vector<Stint> stints;
     };
     /// Compiles if need be. Throws Error.
     Arrival run();

@@ -1,4 +1,4 @@
-// The two ends of a plan, where a device decodes a file or encodes one.
+// The two ends of a plan, where a device decodes a file or encodes one, or where images lie in its own memory.
 #pragma once
 
 #include <cstdint>
@@ -65,7 +65,12 @@ struct Ends {
     std::map<std::string, Decoding> decodings;
     /// Wishes: an image that the encoder cannot take leaves as pixels.
     std::map<std::string, Encoding> encodings;
+    /// The device in whose memory the sources lie when a run starts, and the one where the results are wanted; empty
+    /// for the host.
+    std::string source_device;
+    std::string result_device;
 
+    /// Whether no device decodes or encodes.
     [[nodiscard]] bool empty() const { return decodings.empty() && encodings.empty(); }
     bool operator==(const Ends&) const = default;
 };

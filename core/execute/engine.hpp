@@ -7,6 +7,7 @@
 #include "core/device/device_list.hpp"
 #include "core/execute/configuration.hpp"
 #include "core/execute/ends.hpp"
+#include "core/execute/stint.hpp"
 #include "core/graph/operation.hpp"
 #include "core/graph/pipeline.hpp"
 #include "core/image/image.hpp"
@@ -14,12 +15,18 @@
 
 namespace pixelbench {
 
+/// A node as one call of OpenCV, from these inputs to that output; none if OpenCV has no counterpart.
+using Counterpart = std::optional<Stage> (*)(const std::string& operation, const Arguments&,
+                                             const std::vector<Format>& inputs, const Format& output);
+
 /// What pipelines are run with. Several threads may use it at once, unless one of them measures.
 struct Engine {
     Catalogue catalogue;
     DeviceList devices;
     /// Without one, the CPU decodes and encodes every file.
     const DeviceCodec* codec = nullptr;
+    /// For nodes on `opencv_device`.
+    Counterpart counterpart = nullptr;
 };
 
 /// By node id.
@@ -51,6 +58,8 @@ struct Outcome {
     std::map<std::string, Stream> streams;
     /// What a device's decoder reported, if that is not 0.
     std::uint32_t refusal = 0;
+    /// Set by an executor. Those of a convoy are all with its first item.
+    std::vector<Stint> stints;
 };
 
 /// Runs once what the nodes `wanted` need (if none is named, the output nodes), starting from `sources`: the images

@@ -189,6 +189,7 @@ void Executor::Item::submit(const Images& sources, const std::vector<std::string
     setup_ms_ += allocating.elapsed_ms();
     running_ = {};
     job_->load(sources);
+    submitted_ms_ = steady_ms();
     fence_ = std::make_unique<Fence>(job_->submit(Job::Mode::plain, progress));
 }
 
@@ -204,15 +205,15 @@ Outcome Executor::Item::wait() {
     };
     device_room_.resize(std::ranges::any_of(outcome.images, holds_device) ? device_room_.size() - 1 : 0);
 
-    const auto kernel_ms = [&](StepKind kind) {
-        std::vector<Span> chosen = spans;
-        std::erase_if(chosen, [&](const Span& span) {
-            return span.phase != Phase::compute || job_->plan().steps[span.step].kind != kind;
-        });
-        return covered_ms(std::move(chosen));
-    };
-    executor_.count(run_ms, {kernel_ms(StepKind::compute), kernel_ms(StepKind::decode), kernel_ms(StepKind::encode)},
-                    job_->devices(), 0);
+    for (const Span& span : spans) {
+        if (span.step < 0 || span.phase == Phase::migrate) continue;
+        const Step& step = job_->plan().steps[span.step];
+        const bool computes = span.phase == Phase::compute;
+        const Activity copy = span.phase == Phase::upload ? Activity::upload : Activity::download;
+        outcome.stints.push_back({computes ? activity_of(step.kind) : copy, computes && step.on_host,
+                                  submitted_ms_ + span.start_ms, submitted_ms_ + span.end_ms});
+    }
+    executor_.count(run_ms, outcome.stints, job_->devices(), 0);
     if (const auto input = formats_.find(executor_.options_.input_node); input != formats_.end())
         pixels_ += image_format(input->first, input->second, ends_).pixels();
     fence_.reset();
@@ -225,7 +226,7 @@ bool Executor::Item::board(const Images& sources, const std::vector<std::string>
     const Configuration& configuration = lane().configuration;
     const bool is_plain = configuration.device != auto_device && configuration.transfer == Transfer::pinned &&
                           configuration.schedule != Schedule::roundtrip && configuration.pool;
-    if (!is_plain || sources.size() > 1 || ends.decodings.empty()) return false;
+    if (!is_plain || sources.size() > 1 || ends.decodings.empty() || !ends.result_device.empty()) return false;
     const Image& packet = sources.begin()->second;
     const auto& [image, variant] = ends.decodings.begin()->second.coding;
     if (image.pixels() > most_convoy_pixels) return false;
@@ -256,14 +257,22 @@ std::vector<Outcome> Executor::Item::run_convoy() {
     Convoy::Arrival arrival = convoy->run();
     setup_ms_ += arrival.setup_ms;
     pixels_ += std::exchange(boarded_pixels_, 0);
-    executor_.count(running.elapsed_ms() - arrival.setup_ms, arrival.kernel_ms, {&convoy->device()},
+    executor_.count(running.elapsed_ms() - arrival.setup_ms, arrival.stints, {&convoy->device()},
                     arrival.outcomes.size());
+    arrival.outcomes.front().stints = std::move(arrival.stints);
     return std::move(arrival.outcomes);
 }
 
-void Executor::count(double run_ms, const std::array<double, 3>& kernel_ms, const std::vector<Device*>& devices,
+void Executor::count(double run_ms, const std::vector<Stint>& stints, const std::vector<Device*>& devices,
                      std::size_t convoyed) {
-    const auto [compute_ms, decode_ms, encode_ms] = kernel_ms;
+    const auto time_of = [&](Activity activity) {
+        double ms = 0;
+        for (const Stint& stint : stints) ms += stint.activity == activity ? stint.end_ms - stint.start_ms : 0;
+        return ms;
+    };
+    const double compute_ms = time_of(Activity::compute);
+    const double decode_ms = time_of(Activity::decode);
+    const double encode_ms = time_of(Activity::encode);
     const std::scoped_lock lock(mutex_);
     times_.compute_ms += compute_ms;
     times_.decode_ms += decode_ms;

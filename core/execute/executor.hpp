@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <list>
 
 #include "core/execute/budget.hpp"
@@ -100,6 +99,7 @@ public:
         std::unique_ptr<Fence> fence_;
         std::vector<std::string> warnings_;
         Stopwatch running_;
+        double submitted_ms_ = 0;
         double setup_ms_ = 0;
         double waited_ms_ = 0;
     };
@@ -116,8 +116,8 @@ private:
     void keep(Idle idle);
     /// Waits for room for so many bytes.
     Budget::Share room_on(Device& device, std::size_t bytes);
-    /// One run: of a convoy of so many items, or of one alone if that is 0. `kernel_ms` is by StepKind.
-    void count(double run_ms, const std::array<double, 3>& kernel_ms, const std::vector<Device*>& devices,
+    /// One run: of a convoy of so many items, or of one alone if that is 0.
+    void count(double run_ms, const std::vector<Stint>& stints, const std::vector<Device*>& devices,
                std::size_t convoyed);
 
     Engine& engine_;

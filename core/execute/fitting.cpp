@@ -128,6 +128,7 @@ private:
         }
         const DeviceInfo& info = device.info();
         if (largest == nullptr || (largest->bytes <= info.max_allocation_bytes && needed <= available)) return {};
+        if (largest->step < 0) return fmt::format("the images do not fit the memory of {}", info.id);
         const Step& step = plan_.steps[largest->step];
         const std::string lack =
             largest->bytes > info.max_allocation_bytes

@@ -8,12 +8,17 @@ namespace pixelbench {
 
 HostSlots::HostSlots(const Plan& plan, DeviceList& devices, MemoryKind host_kind, Script& script, Sequencer& sequencer)
     : plan_(plan), cpu_(devices.host()), host_kind_(host_kind), script_(script), sequencer_(sequencer) {
-    for (const auto& source : plan.sources) sources_.insert(source.second);
-    for (const auto& result : plan.results) results_.insert(result.second);
+    for (const auto& source : plan.sources) {
+        if (plan.source_device.empty()) sources_.insert(source.second);
+    }
     for (int index = 0; index < std::ssize(plan.steps); ++index) {
         const Step& step = plan.steps[index];
         for (const int input : step.on_host ? step.inputs : step.uploads) last_read_[input] = index;
         for (const int input : step.uploads) first_uploader_.try_emplace(input, &devices.at(step.device));
+    }
+    for (const auto& [id, value] : plan.results) {
+        results_.insert(value);
+        if (!plan.result_device.empty()) first_uploader_.try_emplace(value, &devices.at(plan.result_device));
     }
 }
 

@@ -39,13 +39,21 @@ Job::Job(DeviceList& devices, Plan plan, Configuration configuration)
     if (configuration_.streams < 1 || configuration_.streams > max_streams) {
         throw UsageError(fmt::format("the number of streams must be from 1 to {}", max_streams));
     }
-    for (const Step& step : plan_.steps) {
-        Device& device = devices.at(step.device);
+    std::vector<std::string> ids(plan_.steps.size());
+    std::ranges::transform(plan_.steps, ids.begin(), &Step::device);
+    for (const std::string& id : {plan_.source_device, plan_.result_device}) {
+        if (id.empty()) continue;
+        if (is_shared(host_memory(configuration_.transfer)))
+            throw UnsupportedTransfer(fmt::format("{} keeps no image on a device", name_of(configuration_.transfer)));
+        ids.push_back(id);
+    }
+    for (const std::string& id : ids) {
+        Device& device = devices.at(id);
         if (std::ranges::find(devices_, &device) != devices_.end()) continue;
         const std::vector<Transfer>& offered = device.info().transfers;
         if (!offered.empty() && std::ranges::find(offered, configuration_.transfer) == offered.end()) {
-            throw UnsupportedTransfer(fmt::format("{} ({}) does not offer the transfer mode {}", step.device,
-                                                  device.info().name, name_of(configuration_.transfer)));
+            throw UnsupportedTransfer(fmt::format("{} ({}) does not offer the transfer mode {}", id, device.info().name,
+                                                  name_of(configuration_.transfer)));
         }
         device.open();
         devices_.push_back(&device);
@@ -122,6 +130,11 @@ void Job::stage_sources() {
             continue;
         }
         if (slot.buffer.memory == image.memory()) continue;
+        if (slot.kind == MemoryKind::device) {
+            const Memory from{slot.bytes, image.data()};
+            slot.device->take_queues()->upload(0, {&from, 0, slot.buffer.memory.get(), 0, slot.bytes, true});
+            continue;
+        }
         if (is_shared(slot.kind)) slot.device->take_queues()->reclaim(*slot.buffer.memory, true);
         copy_in_parallel(slot.buffer.memory->host, image.data(), slot.bytes);
     }
@@ -152,10 +165,22 @@ Images Job::results() const {
         const auto slot = script_.results.find(value);
         if (slot == script_.results.end()) {
             images[id] = sources_.at(value);
-        } else {
-            const std::shared_ptr<Memory>& memory = slot->second->buffer.memory;
-            images[id] = Image(plan_.values[value], memory);
+        } else if (slot->second->kind != MemoryKind::device) {
+            images[id] = Image(plan_.values[value], slot->second->buffer.memory);
         }
+    }
+    return images;
+}
+
+Images Job::fetch_results() const {
+    Images images = results();
+    for (auto& [id, image] : images) image = image.clone();
+    for (const auto& [id, value] : plan_.results) {
+        if (images.contains(id)) continue;
+        const Slot& slot = *script_.results.at(value);
+        const Image& image = images[id] = Image(plan_.values[value]);
+        const Memory to{image.format().bytes(), image.data()};
+        slot.device->take_queues()->download(0, {&to, 0, slot.buffer.memory.get(), 0, to.bytes, true});
     }
     return images;
 }

@@ -24,15 +24,17 @@ public:
     Job& operator=(const Job&) = delete;
 
     void allocate();
-    /// Puts the input images where the transfer mode keeps them.
+    /// Puts the input images where the transfer mode keeps them, or on the device where they are to start.
     void load(const Images& sources);
     /// Before allocate(): images that lie in the device's pinned memory will be used there. Unload before the next.
     void borrow(const Images& sources);
     /// Returns once the devices have their commands. The fence must not outlive the job.
     [[nodiscard]] Fence submit(Mode mode = Mode::plain, const Progress& progress = {});
     Timing run(Mode mode = Mode::plain, const Progress& progress = {}) { return submit(mode, progress).wait(); }
-    /// They share the job's memory, which the next run overwrites.
+    /// They share the job's memory, which the next run overwrites. Those that are wanted on a device are left out.
     [[nodiscard]] Images results() const;
+    /// Copies of all of them, wherever they lie.
+    [[nodiscard]] Images fetch_results() const;
     /// The results, what the codecs have left, and the placement.
     [[nodiscard]] Outcome outcome() const;
     /// Lets go of all images and buffers, so that results stay as they are. Before the next run: allocate, load.
@@ -40,8 +42,10 @@ public:
     void unload();
 
     [[nodiscard]] const Plan& plan() const { return plan_; }
+    /// As it runs, which may be otherwise than asked if memory is short.
+    [[nodiscard]] const Configuration& configuration() const { return configuration_; }
     [[nodiscard]] const Script& script() const { return script_; }
-    /// Those that have a step, each once.
+    /// Those that have a step or hold an end, each once.
     [[nodiscard]] const std::vector<Device*>& devices() const { return devices_; }
 
 private:

@@ -19,6 +19,12 @@ void Passage::add_notes(const std::string& file, const std::vector<std::string>&
     for (const std::string& note : more) notes.push_back(fmt::format("{}: {}", file, note));
 }
 
+double Passage::note(Activity activity, double ms) {
+    times.end_ms = steady_ms();
+    times.stints.push_back({activity, true, times.end_ms - ms, times.end_ms});
+    return ms;
+}
+
 void Passage::read(Executor::Item& flight, std::string& buffer) {
     state = State::begun;
     error = nullptr;
@@ -36,7 +42,8 @@ void Passage::read(Executor::Item& flight, std::string& buffer) {
         setting_.engine, *batch.pipeline.find(batch.input_node), configuration,
         [&] { return read_file_starting(item_.input, jpeg_signature, buffer); }, allocate);
     if (!file) file = setting_.tools.load(item_.input, allocate);
-    decode_ms_ += decoding.elapsed_ms() - (flight.waited_ms() - waited_ms);
+    decode_ms_ += note(ends().decodings.empty() ? Activity::decode : Activity::read,
+                       decoding.elapsed_ms() - (flight.waited_ms() - waited_ms));
     add_notes(item_.input, file->notes);
     metadata_ = std::move(file->metadata);
 
@@ -45,6 +52,7 @@ void Passage::read(Executor::Item& flight, std::string& buffer) {
     wanted.clear();
     for (const auto& [id, path] : item_.outputs) {
         wanted.push_back(id);
+        if (path.empty()) continue;
         codecs_.add_output(setting_.engine, *batch.pipeline.find(id), configuration,
                            std::filesystem::path(path).extension(), setting_.save_options.at(id));
     }
@@ -65,11 +73,13 @@ std::vector<std::string> Passage::write_stream(const std::string& id, const std:
 
 void Passage::write(Outcome outcome) {
     sources.clear();
+    times.stints.insert(times.stints.end(), outcome.stints.begin(), outcome.stints.end());
     warnings.insert(warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
     state = codecs_.accepts(setting_.engine, outcome) ? State::writing : State::sent_back;
     if (state == State::sent_back) return;
     const Stopwatch encoding;
     for (const auto& [id, path] : item_.outputs) {
+        if (path.empty()) continue;
         const auto stream = outcome.streams.find(id);
         const bool is_encoded = stream != outcome.streams.end();
         add_notes(path, is_encoded ? write_stream(id, path, stream->second)
@@ -77,7 +87,8 @@ void Passage::write(Outcome outcome) {
                                                          setting_.save_options.at(id)));
         encoders_.push_back(is_encoded ? outcome.placement.at(id) : host_device);
     }
-    encode_ms_ += encoding.elapsed_ms();
+    encode_ms_ += note(std::ranges::count(encoders_, host_device) > 0 ? Activity::encode : Activity::write,
+                       encoding.elapsed_ms());
     state = State::done;
 
     warnings.insert(warnings.end(), codecs_.warnings.begin(), codecs_.warnings.end());

@@ -19,7 +19,12 @@ struct BatchSetting {
 class Passage {
 public:
     Passage(const BatchSetting& setting, std::size_t position)
-        : index(position), setting_(setting), item_(setting.batch.items[position]) {}
+        : index(position),
+          times{.index = position, .start_ms = steady_ms()},
+          setting_(setting),
+          item_(setting.batch.items[position]) {
+        codecs_.ends.result_device = setting.batch.result_device;
+    }
 
     /// Begins a try. `buffer` is for the file's bytes, and is free again afterwards.
     void read(Executor::Item& flight, std::string& buffer);
@@ -33,6 +38,8 @@ public:
     [[nodiscard]] std::string error_message() const;
 
     std::size_t index;
+    /// Of all tries.
+    ItemTimes times;
     /// What to run, after read().
     Images sources;
     std::vector<std::string> wanted;
@@ -48,6 +55,8 @@ public:
 private:
     /// That of the item's input, or else of the first fixed one, that leads to this output.
     [[nodiscard]] const ImageMetadata& metadata_for(const std::string& output) const;
+    /// Notes what the host has just done, and returns for how long.
+    double note(Activity activity, double ms);
     std::vector<std::string> write_stream(const std::string& id, const std::string& path, const Stream& stream);
     void add_notes(const std::string& file, const std::vector<std::string>& more);
 

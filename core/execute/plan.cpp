@@ -29,9 +29,10 @@ const Device& stand_in_for_cpu(Engine& engine, const Node& node, const Configura
     if (devices.size() == 1) {
         throw Error(fmt::format("node '{}': {}; {}", node.id, limit, why_only_cpu(engine.devices)));
     }
-    if (node.device.empty() && configuration.device == host_device) {
+    const std::string& asked = node.device.empty() ? configuration.device : node.device;
+    if (asked != auto_device) {
         plan.warnings.push_back(
-            fmt::format("node '{}' runs on {} instead of cpu: {}", node.id, devices[1]->info().id, limit));
+            fmt::format("node '{}' runs on {} instead of {}: {}", node.id, devices[1]->info().id, asked, limit));
     }
     return *devices[1];
 }
@@ -41,7 +42,8 @@ const Device& device_for(Engine& engine, const SoundNode& sound, const Configura
     std::string name = node.device.empty() || node.device == auto_device ? configuration.device : node.device;
     if (name == auto_device)
         name = configuration.placement.contains(node.id) ? configuration.placement.at(node.id) : host_device;
-    if (name == host_device && !runs_on_cpu(sound.stages)) return stand_in_for_cpu(engine, node, configuration, plan);
+    if ((name == host_device || name == opencv_device) && !runs_on_cpu(sound.stages))
+        return stand_in_for_cpu(engine, node, configuration, plan);
     if (node.device.empty()) return engine.devices.at(name);
     try {
         return engine.devices.at(name);
@@ -52,15 +54,35 @@ const Device& device_for(Engine& engine, const SoundNode& sound, const Configura
     }
 }
 
+/// Gives the node to OpenCV, and keeps it as such in `nodes`; or else to the CPU, with a warning.
+void hand_to_opencv(Engine& engine, Placed& placed, std::list<SoundNode>& nodes, Plan& plan) {
+    const Node& node = *placed.sound->node;
+    std::vector<Format> inputs(placed.inputs.size());
+    std::ranges::transform(placed.inputs, inputs.begin(), [&](int value) { return plan.values[value]; });
+    const Arguments arguments(engine.catalogue.at(node.op).parameters, node.params);
+    if (std::optional<Stage> call = engine.counterpart(node.op, arguments, inputs, placed.sound->format)) {
+        placed.sound = &nodes.emplace_back(SoundNode{.node = &node, .stages = {std::move(*call)}});
+        return;
+    }
+    placed.device = &engine.devices.host();
+    plan.warnings.push_back(
+        fmt::format("OpenCV has no counterpart of node '{}' on {}, so it is pixelbench's own, on cpu", node.id,
+                    describe(inputs.front())));
+}
+
 /// An upload belongs to the first step that needs it, and a download to the step that produced the data.
 void add_transfers(Plan& plan, Schedule schedule) {
     std::set<std::pair<int, std::string>> resident;
     std::set<int> on_host;
-    for (const auto& result : plan.results) on_host.insert(result.second);
+    std::set<int> sources;
+    std::set<int> results;
+    for (const auto& source : plan.sources) sources.insert(source.second);
+    for (const auto& result : plan.results) results.insert(result.second);
     for (Step& step : plan.steps) {
+        if (results.contains(step.output()) && step.device != plan.result_device) on_host.insert(step.output());
         for (const int input : step.inputs) {
             const bool present = schedule != Schedule::roundtrip && !resident.emplace(input, step.device).second;
-            if (present) continue;
+            if (present || (sources.contains(input) && step.device == plan.source_device)) continue;
             on_host.insert(input);
             if (!step.on_host) step.uploads.push_back(input);
         }
@@ -94,10 +116,11 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
         }
     }
 
-    Plan plan;
+    Plan plan{.source_device = ends.source_device, .result_device = ends.result_device};
     std::vector<int> value_of(count);
     std::vector<Placed> placed;
-    std::list<SoundNode> codecs;
+    // Nodes with other stages than their operations gave them.
+    std::list<SoundNode> recast;
     const auto add_value = [&](const Format& format) {
         plan.values.push_back(format);
         return static_cast<int>(plan.values.size()) - 1;
@@ -113,9 +136,9 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
         if (const auto decoding = ends.decodings.find(sound.node->id); decoding != ends.decodings.end()) {
             const auto& [device, coding] = decoding->second;
             const int packet = plan.sources[sound.node->id] = add_value(sources.at(sound.node->id));
-            codecs.push_back({.node = sound.node, .stages = engine.codec->decoder(coding)});
+            recast.push_back({.node = sound.node, .stages = engine.codec->decoder(coding)});
             placed.push_back(
-                {&codecs.back(), &engine.devices.at(device), {packet}, value_of[index], false, StepKind::decode});
+                {&recast.back(), &engine.devices.at(device), {packet}, value_of[index], false, StepKind::decode});
             continue;
         }
         if (sound.stages.empty()) {
@@ -125,6 +148,7 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
         if (const auto code = code_of(*sound.node, engine.catalogue)) plan.code[sound.node->id] = *code;
         placed.push_back({&sound, &device_for(engine, sound, configuration, plan), {}, value_of[index]});
         for (const int input : sound.inputs) placed.back().inputs.push_back(value_of[input]);
+        if (placed.back().device->info().id == opencv_device) hand_to_opencv(engine, placed.back(), recast, plan);
     }
     std::set<int> result_values;
     for (const std::string& id : results) {
@@ -138,9 +162,9 @@ Plan make_plan(Engine& engine, const Pipeline& pipeline, const Formats& sources,
             continue;
         }
         const int stream = *result_values.insert(add_value(encoder.back().output)).first;
-        codecs.push_back({.node = sound.node, .stages = std::move(encoder)});
+        recast.push_back({.node = sound.node, .stages = std::move(encoder)});
         placed.push_back(
-            {&codecs.back(), &engine.devices.at(encoding->second.device), {value}, stream, true, StepKind::encode});
+            {&recast.back(), &engine.devices.at(encoding->second.device), {value}, stream, true, StepKind::encode});
     }
     for (Placed& node : placed) node.wanted = result_values.contains(node.output);
 

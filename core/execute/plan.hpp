@@ -21,6 +21,11 @@ struct Task {
 /// A codec's step names its input or output node.
 enum class StepKind { compute, decode, encode };
 
+constexpr Activity activity_of(StepKind kind) {
+    if (kind == StepKind::compute) return Activity::compute;
+    return kind == StepKind::decode ? Activity::decode : Activity::encode;
+}
+
 /// What is timed as one: a node, or several that are fused.
 struct Step {
     std::vector<std::string> nodes;
@@ -53,6 +58,9 @@ struct Plan {
     std::map<std::string, std::string> code;
     /// Which nodes are placed otherwise than asked.
     std::vector<std::string> warnings;
+    /// As in Ends. Steps on these devices need no upload of a source, and no download of a result.
+    std::string source_device;
+    std::string result_device;
 };
 
 /// Plans what the nodes `wanted` need (if none is named, the output nodes). It compiles and allocates nothing, but

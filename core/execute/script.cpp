@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <set>
 #include <utility>
 
@@ -35,6 +36,10 @@ public:
     }
 
     Script write() && {
+        if (!plan_.source_device.empty()) start_on(devices_.at(plan_.source_device));
+        for (const auto& [id, value] : plan_.results) {
+            if (!plan_.result_device.empty()) last_resident_read_[{value, plan_.result_device}] = beyond_the_run;
+        }
         for (int first = 0; first < std::ssize(plan_.steps);) {
             sequencer_.turn_to(devices_.at(plan_.steps[first].device));
             const int end = segment_end(first);
@@ -43,6 +48,7 @@ public:
             if (is_shared(host_kind_) && configuration_.schedule == Schedule::roundtrip) sequencer_.end_turn();
             first = end;
         }
+        if (!plan_.result_device.empty()) end_on(devices_.at(plan_.result_device));
         sequencer_.end_turn();
         return std::move(script_);
     }
@@ -55,6 +61,57 @@ private:
         /// Whether all of it has been uploaded there.
         bool filled = false;
     };
+
+    static constexpr int beyond_the_run = std::numeric_limits<int>::max();
+
+    /// The first step that makes or reads the value; -1 if a source is only handed on.
+    [[nodiscard]] int step_for(int value) const {
+        const auto found = std::ranges::find_if(plan_.steps, [&](const Step& step) {
+            return step.output() == value || std::ranges::count(step.inputs, value) > 0;
+        });
+        return found == plan_.steps.end() ? -1 : static_cast<int>(found - plan_.steps.begin());
+    }
+
+    Slot& lasting_slot(int value) {
+        return script_.slots.fresh(device(), device().working_memory(), plan_.values[value].bytes(), step_for(value));
+    }
+
+    void copy_whole(Phase phase, int value, const Slot& slot) {
+        const Format& format = plan_.values[value];
+        add_copy(phase, step_for(value), value, View(&slot.buffer, format), Region::whole(format));
+    }
+
+    /// The sources lie on this device, and come down from there if the host or another device needs them.
+    void start_on(Device& home) {
+        sequencer_.turn_to(home);
+        std::set<int> needed_on_host;
+        for (const Step& step : plan_.steps) {
+            for (const int input : step.on_host ? step.inputs : step.uploads) needed_on_host.insert(input);
+        }
+        for (const auto& [id, value] : plan_.results) {
+            if (plan_.result_device != plan_.source_device) needed_on_host.insert(value);
+        }
+        for (const auto& [id, value] : plan_.sources) {
+            Slot& slot = lasting_slot(value);
+            slot.source = value;
+            resident_[{value, &home}] = &slot;
+            last_resident_read_[{value, plan_.source_device}] = beyond_the_run;
+            if (!needed_on_host.contains(value)) continue;
+            host_slots_.create(value, step_for(value));
+            copy_whole(Phase::download, value, slot);
+        }
+    }
+
+    /// The results stay on this device, and go up to it if they were made elsewhere.
+    void end_on(Device& home) {
+        sequencer_.turn_to(home);
+        for (const auto& [id, value] : plan_.results) {
+            Slot*& slot = resident_[{value, &home}];
+            if (slot == nullptr) copy_whole(Phase::upload, value, *(slot = &lasting_slot(value)));
+            slot->result = true;
+            script_.results[value] = slot;
+        }
+    }
 
     static bool uploads(const Step& step, int value) {
         return std::ranges::find(step.uploads, value) != step.uploads.end();
@@ -111,7 +168,7 @@ private:
         for (int index = first; index < end; ++index) {
             const Step& step = plan_.steps[index];
             for (const int input : step.inputs) {
-                if (!on_gpu() || uploads(step, input)) {
+                if (!on_gpu() || (uploads(step, input) && !resident_.contains({input, &device()}))) {
                     place(input, &host_slots_.find(input, index), index);
                 } else if (const auto kept = resident_.extract({input, &device()})) {
                     whole[input] = whole_in(kept.mapped(), input);

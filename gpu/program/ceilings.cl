@@ -10,10 +10,14 @@ KERNEL(THREADS) copy_units(GLOBAL const uint4* RESTRICT from, GLOBAL uint4* REST
     }
 }
 
-// Reads every unit and writes nothing (the memory holds zeros), which leaves the cache full and clean.
-KERNEL(THREADS) sweep_units(GLOBAL uint4* memory) {
-    const uint4 unit = memory[(int64)GROUP_X * THREADS + THREAD];
-    if ((unit.x | unit.y | unit.z | unit.w) != 0) memory[0].x = 0;
+// Each thread reads four units, which leaves the cache full and clean. The store only keeps the loads from being dropped.
+KERNEL(THREADS) read_units(GLOBAL uint4* memory) {
+    const int64 first = (int64)GROUP_X * (4 * THREADS) + THREAD;
+    uint4 units[4];
+    UNROLL for (int i = 0; i < 4; ++i) units[i] = memory[first + i * THREADS];
+    unsigned mixed = 0;
+    UNROLL for (int i = 0; i < 4; ++i) mixed ^= units[i].x ^ units[i].y ^ units[i].z ^ units[i].w;
+    if (mixed == 0x9e3779b9u) memory[first].x = 0;
 }
 
 // Each thread does CHAINS * 16 * rounds multiply-adds in CHAINS independent chains.

@@ -12,6 +12,7 @@
 #include "core/device/cpu/parallel.hpp"
 #include "core/device/cpu/peak.hpp"
 #include "core/device/cpu/row_runner.hpp"
+#include "core/platform/energy.hpp"
 #include "core/platform/load_watch.hpp"
 #include "core/platform/system.hpp"
 
@@ -25,6 +26,14 @@ void for_pieces(std::size_t bytes, const std::function<void(std::size_t, std::si
     constexpr std::size_t piece = 1 << 20;
     parallel_ranges(static_cast<int>(divide_up(bytes, piece)), 2,
                     [&](int begin, int end) { body(begin * piece, std::min(end * piece, bytes) - begin * piece); });
+}
+
+/// Draws every cache line of it in.
+void read_in_parallel(const std::byte* first, std::size_t bytes) {
+    for_pieces(bytes, [first](std::size_t offset, std::size_t count) {
+        const volatile std::byte* memory = first + offset;
+        for (std::size_t i = 0; i < count; i += 64) static_cast<void>(std::byte{memory[i]});
+    });
 }
 
 class OpenBlas : public Blas {
@@ -51,6 +60,10 @@ public:
         return [&from, &to, bytes](Queue) { copy_in_parallel(to.memory->host, from.memory->host, bytes); };
     }
 
+    Work prepare_read(const Buffer& from, std::size_t bytes) override {
+        return [&from, bytes](Queue) { read_in_parallel(from.memory->host, bytes); };
+    }
+
     Work prepare_arithmetic(double& flops) override {
         const int tasks = 16 * cpu_threads();
         flops = tasks * multiply_add_burst();
@@ -61,28 +74,29 @@ public:
         };
     }
 
+    [[nodiscard]] std::size_t last_cache_bytes() const override { return cache_bytes(3); }
+
     void flush_caches() override {
         const std::size_t bytes = std::clamp<std::size_t>(2 * cache_bytes(3), 16 << 20, 640 << 20);
         if (!sweep_) sweep_ = allocate_pageable(bytes);
         // Reading leaves the cache clean, so the next run does not pay for writing it back.
-        for_pieces(bytes, [this](std::size_t offset, std::size_t count) {
-            const volatile std::byte* memory = sweep_->host + offset;
-            for (std::size_t i = 0; i < count; i += 64) static_cast<void>(std::byte{memory[i]});
-        });
+        read_in_parallel(sweep_->host, bytes);
     }
 
     std::vector<std::string> disturbances() override { return load_.warnings(); }
+    std::optional<double> joules() override { return energy_.joules(); }
 
 private:
     std::shared_ptr<Memory> sweep_;
     LoadWatch load_;
+    PackageEnergy energy_;
 };
 
 class CpuDevice : public Device {
 public:
-    CpuDevice() {
+    CpuDevice(const std::string& id, const std::string& driver) {
         const std::size_t memory = memory_bytes();
-        info_ = {host_device, processor_name(), openblas_get_config(), false, memory, memory};
+        info_ = {id, processor_name(), driver.empty() ? openblas_get_config() : driver, false, memory, memory};
         info_.properties = {
             {"Threads", std::to_string(cpu_threads())},
             {"Vector instructions", hwy::TargetName(hwy::SupportedAndGeneratedTargets().front())},
@@ -124,8 +138,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<Device> make_cpu_device() {
-    return std::make_shared<CpuDevice>();
+std::shared_ptr<Device> make_cpu_device(const std::string& id, const std::string& driver) {
+    return std::make_shared<CpuDevice>(id, driver);
 }
 
 std::shared_ptr<Memory> allocate_pageable(std::size_t bytes) {

@@ -6,7 +6,8 @@
 
 namespace pixelbench {
 
-std::shared_ptr<Device> make_cpu_device();
+/// A library that runs nodes in the host's memory gets a device of its own, with its version as the `driver`.
+std::shared_ptr<Device> make_cpu_device(const std::string& id = host_device, const std::string& driver = {});
 
 /// Ordinary host memory with every page touched.
 std::shared_ptr<Memory> allocate_pageable(std::size_t bytes);
