@@ -3,7 +3,8 @@ find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
-pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp libtiff-4)
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp libtiff-4 lcms2 zlib)
+find_library(JXL_LIBRARY jxl REQUIRED)
 pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 
@@ -11,7 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(pixelbench_core STATIC ${sources})
 target_link_libraries(pixelbench_core
     PUBLIC fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json hwy::hwy TBB::tbb
-    PRIVATE PkgConfig::VIPS PkgConfig::JPEG PkgConfig::OPENBLAS ${CMAKE_DL_LIBS})
+    PRIVATE PkgConfig::VIPS ${JXL_LIBRARY} PkgConfig::JPEG PkgConfig::OPENBLAS ${CMAKE_DL_LIBS})
 # On x86 that leaves AVX-512, AVX2 and plain scalar code. Row functions keep vectors in arrays, which SVE forbids.
 target_compile_definitions(pixelbench_core PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

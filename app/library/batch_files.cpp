@@ -162,12 +162,14 @@ std::string output_name(const fs::path& model, const std::string& node, bool one
     if (name.empty() || one_of_several) name += (name.empty() ? "" : "-") + node;
     std::ranges::replace(name, '/', '_');
     if (!format.empty()) return name + ending_from(format);
+    static const std::vector<std::string> endings = image_endings();
+    const bool is_writable = std::ranges::count(endings, lower_case(model.extension().string())) > 0;
     // TIFF holds every type.
-    return name + (has_image_ending(model) ? model.extension().string() : ".tif");
+    return name + (is_writable ? model.extension().string() : ".tif");
 }
 
 bool has_image_ending(const fs::path& path) {
-    static const std::vector<std::string> endings = image_endings();
+    static const std::vector<std::string> endings = readable_endings();
     return std::ranges::count(endings, lower_case(path.extension().string())) > 0;
 }
 

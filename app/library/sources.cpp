@@ -73,9 +73,7 @@ ImageFile load_source(const std::string& source, const ImageAllocator& allocate)
 }
 
 std::vector<std::string> image_endings() {
-    std::vector<std::string> endings = writable_endings();
-    endings.emplace_back(".bmp");
-    return endings;
+    return writable_endings();
 }
 
 std::string encoding_for(const std::string& source) {

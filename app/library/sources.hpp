@@ -21,7 +21,7 @@ void anchor_sources(Pipeline& pipeline, const std::filesystem::path& folder);
 /// "noise:WxH[:gray|rgb|rgba[:u8|u16|f32[:SEED]]]". Throws Error, naming the source and the cause.
 ImageFile load_source(const std::string& source, const ImageAllocator& allocate = {});
 
-/// The endings of image files, such as ".png". BMP is among them, though it takes app/pictures to read and write it.
+/// The endings in which images are saved, such as ".png".
 std::vector<std::string> image_endings();
 
 /// The ending in which a result would be saved beside this input, for timing that. Noise has no file, and gives none.

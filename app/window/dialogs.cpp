@@ -52,9 +52,7 @@ public:
 
         QComboBox* encoding = narrow_combo("The file format whose encoding is timed", 8);
         Choices endings{{"as the input", ""}};
-        for (const std::string& ending : library::image_endings()) {
-            if (ending != ".bmp") endings.emplaceBack(to_qt(ending), to_qt(ending));
-        }
+        for (const std::string& ending : library::image_endings()) endings.emplaceBack(to_qt(ending), to_qt(ending));
         set_choices(encoding, endings, to_qt(options.encode_as));
         encoding->setFixedWidth(field_width);
         connect(encoding, &QComboBox::activated, this,

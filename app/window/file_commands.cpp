@@ -30,9 +30,9 @@ using Severity = Workbench::Severity;
 
 constexpr int most_recent_files = 10;
 
-QStringList image_patterns() {
+QStringList image_patterns(const std::vector<std::string>& endings = readable_endings()) {
     QStringList patterns;
-    for (const std::string& ending : library::image_endings()) patterns << "*" + to_qt(ending);
+    for (const std::string& ending : endings) patterns << "*" + to_qt(ending);
     return patterns;
 }
 
@@ -230,7 +230,8 @@ void FileCommands::save_viewed_image() {
         return;
     }
     QStringList filters;
-    for (const QString& pattern : image_patterns()) filters << pattern.mid(2).toUpper() + " (" + pattern + ")";
+    for (const QString& pattern : image_patterns(library::image_endings()))
+        filters << pattern.mid(2).toUpper() + " (" + pattern + ")";
     filters.move(filters.indexOf("PNG (*.png)"), 0);
     const QString path = ask_save_path("Save the image", to_qt(workbench_.preview().viewed).replace('/', '_'), filters);
     if (!path.isEmpty()) workbench_.save_viewed_image(path);

@@ -294,8 +294,12 @@ BatchSummary run_batch(Engine& engine, const Batch& batch, const BatchTools& too
 
 SaveOptions save_options_of(const Node& output, const Catalogue& catalogue) {
     const Arguments arguments(catalogue.at(output_operation).parameters, output.params);
-    constexpr std::array<std::string_view, 3> names{"auto", "444", "420"};
-    return {arguments.integer("quality"), parse_name<Subsampling>(arguments.text("subsampling"), names, "subsampling")};
+    constexpr std::array<std::string_view, 3> subsamplings{"auto", "444", "420"};
+    constexpr std::array<std::string_view, 3> compressions{"none", "deflate", "lzw"};
+    return {arguments.integer("quality"),
+            parse_name<Subsampling>(arguments.text("subsampling"), subsamplings, "subsampling"),
+            parse_name<Compression>(arguments.text("compression"), compressions, "compression"),
+            arguments.text("layout") == "chw" ? ArrayLayout::chw : ArrayLayout::hwc};
 }
 
 std::string batch_pace(std::size_t ended, std::size_t total, double elapsed_ms) {

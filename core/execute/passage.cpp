@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/device/cpu/parallel.hpp"
 #include "core/execute/fitting.hpp"
 #include "core/files/jpeg.hpp"
@@ -46,6 +48,7 @@ void Passage::read(Executor::Item& flight, std::string& buffer) {
                        decoding.elapsed_ms() - (flight.waited_ms() - waited_ms));
     add_notes(item_.input, file->notes);
     metadata_ = std::move(file->metadata);
+    format_ = ends().decodings.empty() ? file->image.format() : ends().decodings.begin()->second.coding.image;
 
     sources = {{batch.input_node, std::move(file->image)}};
     for (const auto& [id, fixed] : setting_.fixed) sources.emplace(id, fixed.image);
@@ -137,14 +140,19 @@ std::string Passage::error_message() const {
     }
 }
 
-const ImageMetadata& Passage::metadata_for(const std::string& output) const {
+ImageMetadata Passage::metadata_for(const std::string& output) const {
     const Batch& batch = setting_.batch;
-    if (!setting_.fixed.empty() && !reaches(batch.pipeline, batch.input_node, output)) {
-        for (const std::string& id : batch.pipeline.ids_of(input_operation)) {
-            if (reaches(batch.pipeline, id, output)) return setting_.fixed.at(id).metadata;
-        }
+    std::string input = batch.input_node;
+    if (!setting_.fixed.empty() && !reaches(batch.pipeline, input, output)) {
+        const std::vector<std::string> inputs = batch.pipeline.ids_of(input_operation);
+        input =
+            *std::ranges::find_if(inputs, [&](const std::string& id) { return reaches(batch.pipeline, id, output); });
     }
-    return metadata_;
+    ImageMetadata metadata = input == batch.input_node ? metadata_ : setting_.fixed.at(input).metadata;
+    Formats formats{{batch.input_node, format_}};
+    for (const auto& [id, fixed] : setting_.fixed) formats.emplace(id, fixed.image.format());
+    setting_.pixel_sizes.follow(metadata, formats, batch.input_node, input, output);
+    return metadata;
 }
 
 }  // namespace pixelbench

@@ -2,6 +2,7 @@
 
 #include "core/execute/batch.hpp"
 #include "core/execute/codec_choice.hpp"
+#include "core/execute/pixel_size.hpp"
 
 namespace pixelbench {
 
@@ -13,6 +14,7 @@ struct BatchSetting {
     /// By node id.
     std::map<std::string, ImageFile> fixed;
     std::map<std::string, SaveOptions> save_options;
+    mutable PixelSizes pixel_sizes{batch.pipeline, engine.catalogue};
 };
 
 /// One file's way through a batch: read, run what it asks for, write. It may be tried several times.
@@ -53,8 +55,8 @@ public:
     std::vector<std::string> warnings;
 
 private:
-    /// That of the item's input, or else of the first fixed one, that leads to this output.
-    [[nodiscard]] const ImageMetadata& metadata_for(const std::string& output) const;
+    /// That of the item's input, or else of the first fixed one, that leads to this output, made true of the output.
+    [[nodiscard]] ImageMetadata metadata_for(const std::string& output) const;
     /// Notes what the host has just done, and returns for how long.
     double note(Activity activity, double ms);
     std::vector<std::string> write_stream(const std::string& id, const std::string& path, const Stream& stream);
@@ -64,6 +66,8 @@ private:
     const BatchItem& item_;
     CodecChoice codecs_;
     ImageMetadata metadata_;
+    /// Of the input's image.
+    Format format_;
     /// Of a device, in an earlier try.
     std::string failure_;
     std::vector<std::string> encoders_;

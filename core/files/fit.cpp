@@ -1,13 +1,35 @@
 #include "core/files/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
+#include "core/files/color.hpp"
+#include "core/files/exif.hpp"
 
 namespace pixelbench {
+namespace {
+
+/// Unknown if the format cannot say it.
+Resolution fit_resolution(const Resolution& given, Units units) {
+    if (units == Units::any || !given.is_known()) return given;
+    if (units == Units::none) return {};
+    if (given.unit.empty()) {
+        if (units == Units::common || given.x == given.y) return {};
+        // Whole numbers that 16 bits hold.
+        const double most = std::max(given.x, given.y);
+        const bool are_whole = given.x == std::round(given.x) && given.y == std::round(given.y) && most < 60'000;
+        return are_whole ? given : Resolution{std::round(given.x / most * 60'000), std::round(given.y / most * 60'000)};
+    }
+    // PNG and BMP count pixels to the metre, in 31 bits.
+    const Resolution dots = given.per("m");
+    return std::min(dots.x, dots.y) >= 1 && std::max(dots.x, dots.y) < 2e9 ? given.in_common_unit() : Resolution{};
+}
+
+}  // namespace
 
 Image fit_image(const Image& image, const Capacity& capacity, std::vector<std::string>& notes) {
     const Format& from = image.format();
@@ -16,8 +38,9 @@ Image fit_image(const Image& image, const Capacity& capacity, std::vector<std::s
                                 capacity.longest_side, from.width, from.height));
     }
     const bool flatten = from.has_alpha() && !capacity.alpha;
-    const Format to =
-        from.with(std::min(from.type, capacity.deepest)).with_channels(flatten ? from.color_channels() : from.channels);
+    const bool drops_data = from.last_is_data && !capacity.data;
+    const int channels = from.channels - (flatten || drops_data ? 1 : 0);
+    const Format to = from.with(std::min(from.type, capacity.deepest)).with_channels(channels);
     if (to == from) return image;
 
     Image fitted(to);
@@ -50,7 +73,44 @@ Image fit_image(const Image& image, const Capacity& capacity, std::vector<std::s
     }
     if (translucent)
         notes.push_back(fmt::format("{} is saved without alpha, so the image was laid on white", capacity.name));
+    if (drops_data) {
+        notes.push_back(fmt::format("{} holds no channel of data, so channel {} was left out; a .tif file keeps it",
+                                    capacity.name, from.channels));
+    }
     return fitted;
+}
+
+ImageMetadata fit_metadata(ImageMetadata metadata, const Format& format, const Capacity& capacity,
+                           std::vector<std::string>& notes) {
+    std::vector<std::string> lost;
+    const auto lose = [&](const std::string& name) {
+        if (!name.empty() && std::ranges::count(lost, name) == 0) lost.push_back(name);
+    };
+    std::string& profile = metadata.color_profile;
+    const bool stays_as_keepsakes = metadata.profile_is_derived && capacity.name == "PNG";
+    const Format saved = capacity.gray ? format : format.with_channels(3);
+    if (stays_as_keepsakes || !capacity.describes || !profile_fits(profile, saved)) {
+        if (!stays_as_keepsakes && !is_like_srgb(profile)) lose("colour profile");
+        profile.clear();
+    }
+    if (!capacity.describes) {
+        if (tells_of_the_picture(std::exchange(metadata.exif, {}))) lose("EXIF");
+        if (!std::exchange(metadata.xmp, {}).empty()) lose("XMP");
+    }
+    const Resolution given = std::exchange(metadata.resolution, fit_resolution(metadata.resolution, capacity.units));
+    if (given.is_measured() && !metadata.resolution.is_known() && (!given.unit.empty() || given.x != given.y))
+        lose("resolution");
+    std::erase_if(metadata.keepsakes, [&](const Keepsake& keepsake) {
+        if (keepsake.format != capacity.name) lose(keepsake.name);
+        return keepsake.format != capacity.name;
+    });
+    if (!lost.empty()) {
+        const std::string last = lost.back();
+        lost.pop_back();
+        notes.push_back(fmt::format("it is saved without the input's {}{}{}", fmt::join(lost, ", "),
+                                    lost.empty() ? "" : " and ", last));
+    }
+    return metadata;
 }
 
 }  // namespace pixelbench

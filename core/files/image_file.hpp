@@ -5,15 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/files/metadata.hpp"
 #include "core/image/image.hpp"
 
 namespace pixelbench {
-
-/// What a file holds beside its pixels and should hand on to the output.
-struct ImageMetadata {
-    std::string color_profile;
-    std::string exif;
-};
 
 struct ImageFile {
     /// Upright: the file's orientation is applied.
@@ -21,6 +16,8 @@ struct ImageFile {
     ImageMetadata metadata;
     /// What the user should be told, such as that only page one was taken.
     std::vector<std::string> notes;
+    /// Of the whole file.
+    int pages = 1;
 };
 
 enum class Subsampling {
@@ -32,11 +29,20 @@ enum class Subsampling {
     halved,
 };
 
+enum class Compression { none, deflate, lzw };
+
+/// The order of an array's axes.
+enum class ArrayLayout { hwc, chw };
+
 struct SaveOptions {
-    /// From 1 to 100, for JPEG and WebP. 0 gives JPEG 90 and lossless WebP.
+    /// From 1 to 100. 0 gives JPEG 90, AVIF 75 and lossless WebP.
     int quality = 0;
-    /// Of a JPEG file's colour.
+    /// Of a JPEG or AVIF file's colour.
     Subsampling subsampling = Subsampling::automatic;
+    /// Of a TIFF file.
+    Compression compression = Compression::none;
+    /// Of a .npy file.
+    ArrayLayout layout = ArrayLayout::hwc;
 
     [[nodiscard]] int jpeg_quality() const { return quality > 0 ? quality : 90; }
     [[nodiscard]] bool halves_colour() const {
@@ -45,12 +51,15 @@ struct SaveOptions {
     bool operator==(const SaveOptions&) const = default;
 };
 
-/// JPEG, PNG, TIFF, WebP, GIF or PNM, told by its content. Throws Error, naming the file and the cause.
-/// `allocate`, if it is set, is called at most once.
+/// The first page, in any format of docs/file-formats.md, told by its content. Throws Error, naming the file and the
+/// cause. `allocate`, if it is set, is called at most once.
 ImageFile read_image(const std::filesystem::path& path, const ImageAllocator& allocate = {});
 
 /// As read_image, for a file's bytes; `origin` names it in messages.
 ImageFile decode_image(std::string_view bytes, const std::string& origin);
+
+/// The endings of the files that read_image takes, in lower case.
+std::vector<std::string> readable_endings();
 
 /// The endings that write_image takes, in lower case, such as ".png".
 std::vector<std::string> writable_endings();

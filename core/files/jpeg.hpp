@@ -12,11 +12,14 @@ inline constexpr std::string_view jpeg_signature = "\xff\xd8\xff";
 /// None for a file that is neither grey nor RGB, such as CMYK. Throws Error with the cause.
 std::optional<ImageFile> decode_jpeg(std::string_view bytes, const ImageAllocator& allocate);
 
-/// Reads no further than the header. Throws Error with the cause.
-ImageMetadata jpeg_metadata(std::string_view bytes);
+/// What read_image would give but the image. It reads no further than the header. Throws Error with the cause.
+ImageFile jpeg_header(std::string_view bytes);
 
 /// What one segment of a JPEG file holds.
-inline constexpr std::size_t most_jpeg_exif_bytes = 65533;
+inline constexpr std::size_t most_jpeg_segment_bytes = 65533;
+
+/// What the segment that holds XMP starts with.
+inline constexpr std::string_view jpeg_xmp_prefix{"http://ns.adobe.com/xap/1.0/\0", 29};
 
 /// `image` is 8-bit grey or RGB. The metadata is written as it is. Throws Error with the cause.
 std::string encode_jpeg(const Image& image, const ImageMetadata& metadata, const SaveOptions& options);

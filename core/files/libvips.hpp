@@ -2,43 +2,50 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 #include <vips/vips8>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/files/image_file.hpp"
 
 namespace pixelbench {
 
 /// Call it before any use of libvips, from any thread.
-inline void start_libvips() {
-    static const bool started = [] {
-        // Warnings about harmless oddities would reach the terminal; what matters arrives as an error.
-        g_log_set_handler(
-            "VIPS", G_LOG_LEVEL_WARNING, [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {}, nullptr);
-        if (VIPS_INIT("pixelbench") != 0) return false;
-        // The cache would hand back the old pixels of a file that has been overwritten.
-        vips_cache_set_max(0);
-        // Codecs are serial, so further threads would only wait on each other.
-        vips_concurrency_set(1);
-        return true;
-    }();
-    if (!started) throw Error("libvips did not start");
-}
+void start_libvips();
 
-/// Empty if the image has no such field.
-inline std::string blob_of(const vips::VImage& image, const char* field) {
-    if (image.get_typeof(field) == 0) return {};
-    std::size_t length = 0;
-    const void* data = image.get_blob(field, &length);
-    return {static_cast<const char*>(data), length};
-}
+/// While it lives, what libvips and its codecs warn of on this thread is added to `notes`.
+class VipsWarnings {
+public:
+    explicit VipsWarnings(std::vector<std::string>& notes);
+    VipsWarnings(const VipsWarnings&) = delete;
+    VipsWarnings& operator=(const VipsWarnings&) = delete;
+    ~VipsWarnings();
+
+private:
+    std::vector<std::string>* outer_;
+};
+
+/// Throws Error, naming the packages that have it, unless libvips has this loader or saver.
+void require_operation(const char* name, std::string_view format);
 
 /// The first line of a failure, less the name of the function that met it. Clears the library's record of it.
-inline std::string take_cause(const vips::VError& error) {
-    vips_error_clear();
-    const std::string_view line = split(error.what(), "\n").front();
-    const std::size_t colon = line.find(": ");
-    return std::string(colon == std::string_view::npos ? line : line.substr(colon + 2));
-}
+std::string take_cause(const vips::VError& error);
+
+/// Empty if the image has no such field.
+std::string blob_of(const vips::VImage& image, const char* field);
+
+/// Reads `image`, which must outlive it, as its rows are asked for.
+vips::VImage view_of(const Image& image);
+
+/// Computes it on this thread, so that a warning is known to be this file's. Its samples are of one of our types.
+Image pixels_of(const vips::VImage& source, const ImageAllocator& allocate);
+
+/// For a loader: in one pass, and failing where the file is cut off.
+vips::VOption* load_options();
+
+/// As grey or RGB, in one of our three types. Clears the file's profile if it no longer applies, and adds to its notes.
+vips::VImage in_our_terms(vips::VImage image, ImageFile& file);
+
+/// The upright image and the metadata, of what a loader gave.
+ImageFile file_of(const vips::VImage& loaded, const ImageAllocator& allocate);
 
 }  // namespace pixelbench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,10 @@ struct PortType {
     std::string name;
     ValueKind kind;
 };
+
+/// What a pixel to the right in a result is in its input, along x and along y, and then what a pixel down is.
+/// All 0 where that differs from place to place.
+using PixelSteps = std::array<double, 4>;
 
 /// The one declaration of an operation.
 struct Operation {
@@ -39,13 +44,15 @@ struct Operation {
     /// The stages that compute the result, in order; the last one's output is the node's.
     /// Throws UsageError if the inputs' formats or the parameters do not go together. Empty for input and output.
     std::function<std::vector<Stage>(const Arguments&, const std::vector<Format>& inputs)> lower;
+    /// Set by an operation that scales or turns its first input, so that a file's resolution can follow.
+    std::function<PixelSteps(const Arguments&, const Format& input, const Format& result)> steps;
 };
 
 inline constexpr std::string_view input_operation = "input";
 inline constexpr std::string_view output_operation = "output";
 
 /// The operations that a pipeline may use. It always holds `input` (parameter `source`) and `output`
-/// (`quality` and `subsampling`).
+/// (how its file is saved).
 class Catalogue {
 public:
     explicit Catalogue(std::vector<Operation> operations);

@@ -12,6 +12,7 @@
 #include <memory>
 #include <random>
 #include <system_error>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -29,45 +30,91 @@ std::error_code last_error() {
     return {errno, std::generic_category()};
 }
 
-std::error_code put(const fs::path& path, const char* mode, std::string_view bytes) {
-    File file(std::fopen(path.c_str(), mode));
-    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return last_error();
-    // A full disk may show only when the last buffer is written.
-    return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
+void check(bool has_worked) {
+    if (!has_worked) throw Error(last_error().message());
 }
 
-/// Makes a new file that has no name until it is whole, so that a kill leaves nothing behind. Returns false, and makes
-/// nothing, if that fails, as it does where the file system has no such files.
-bool put_whole(const fs::path& path, std::string_view bytes) {
-    const int nameless = open((path.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    const File file(nameless < 0 ? nullptr : fdopen(nameless, "wb"));
-    if (!file) return false;
-    std::setvbuf(file.get(), nullptr, _IONBF, 0);
-    const std::string handle = fmt::format("/proc/self/fd/{}", nameless);
-    return std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-           linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+void put_into_pipe(const fs::path& path, std::string_view bytes) {
+    File file(std::fopen(path.c_str(), "wbe"));
+    check(file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
+    check(std::fclose(file.release()) == 0);
 }
 
-std::error_code replace(const fs::path& path, const fs::file_status& old, std::string_view bytes) {
-    std::error_code error;
-    // Through a link, it is the file linked to that changes.
-    const fs::path target = fs::exists(old) ? fs::canonical(path, error) : path;
-    if (error) return error;
-    // A rename would get past the old file's write protection.
-    if (fs::exists(old) && access(target.c_str(), W_OK) != 0) return last_error();
-
-    if (!fs::exists(old) && put_whole(target, bytes)) return {};
+fs::path hidden_name_beside(const fs::path& path) {
     thread_local std::mt19937 random(std::random_device{}());
-    const fs::path partial = target.parent_path() / fmt::format(".pixelbench-{}-{:x}", getpid(), random());
-    if (!put_whole(partial, bytes)) error = put(partial, "wbxe", bytes);
-    std::error_code ignored;
-    if (!error && fs::exists(old)) fs::permissions(partial, old.permissions(), ignored);
-    if (!error) fs::rename(partial, target, error);
-    if (error) fs::remove(partial, ignored);
-    return error;
+    return path.parent_path() / fmt::format(".pixelbench-{}-{:x}", getpid(), random());
+}
+
+fs::file_status status_of(const fs::path& path) {
+    std::error_code absent;
+    return fs::status(path, absent);
 }
 
 }  // namespace
+
+NewFile::NewFile(const fs::path& path) : NewFile(path, status_of(path)) {}
+
+NewFile::NewFile(const fs::path& path, const fs::file_status& old) : old_(old), target_(path) {
+    if (fs::is_other(old)) throw Error("it is no ordinary file");
+    if (fs::exists(old)) {
+        std::error_code error;
+        // Through a link, it is the file linked to that changes.
+        target_ = fs::canonical(path, error);
+        if (error) throw Error(error.message());
+        // A rename would get past the old file's write protection.
+        check(access(target_.c_str(), W_OK) == 0);
+    }
+    static const bool can_name_descriptors = access("/proc/self/fd", X_OK) == 0;
+    if (can_name_descriptors)
+        descriptor_ = open((target_.parent_path() / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    if (descriptor_ >= 0) return;
+    partial_ = hidden_name_beside(target_);
+    descriptor_ = open(partial_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
+    check(descriptor_ >= 0);
+}
+
+NewFile::~NewFile() {
+    if (descriptor_ >= 0) close(descriptor_);
+    if (!partial_.empty()) unlink(partial_.c_str());
+}
+
+std::size_t NewFile::read(std::size_t position, void* to, std::size_t count) const {
+    const ssize_t done = pread(descriptor_, to, count, static_cast<off_t>(position));
+    check(done >= 0);
+    return done;
+}
+
+void NewFile::write(std::size_t position, std::string_view bytes) {
+    size_ = std::max(size_, position + bytes.size());
+    while (!bytes.empty()) {
+        const ssize_t done = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(position));
+        check(done > 0);
+        bytes.remove_prefix(done);
+        position += done;
+    }
+}
+
+void NewFile::finish() {
+    if (partial_.empty()) {
+        const std::string handle = fmt::format("/proc/self/fd/{}", descriptor_);
+        const auto name_it = [&](const fs::path& name) {
+            return linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+        };
+        if (!fs::exists(old_) && name_it(target_)) return;
+        if (partial_ = hidden_name_beside(target_); !name_it(partial_)) {
+            // Some file systems have files without names, and no links.
+            std::error_code error;
+            fs::copy_file(handle, partial_, error);
+            if (error) throw Error(error.message());
+        }
+    }
+    // A full disk may show only now.
+    check(close(std::exchange(descriptor_, -1)) == 0);
+    std::error_code ignored;
+    if (fs::exists(old_)) fs::permissions(partial_, old_.permissions(), ignored);
+    check(rename(partial_.c_str(), target_.c_str()) == 0);
+    partial_.clear();
+}
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
     const auto failure = [&](const std::string& cause) {
@@ -114,11 +161,16 @@ std::optional<std::string_view> read_file_starting(const std::string& path, std:
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-    std::error_code absent;
-    const fs::file_status old = fs::status(path, absent);
-    // A pipe or a device must be written to, not replaced.
-    const std::error_code error = fs::is_other(old) ? put(path, "wbe", bytes) : replace(path, old, bytes);
-    if (error) throw Error(fmt::format("cannot write '{}': {}", path.string(), error.message()));
+    try {
+        const fs::file_status old = status_of(path);
+        // A pipe or a device must be written to, not replaced.
+        if (fs::is_other(old)) return put_into_pipe(path, bytes);
+        NewFile file(path, old);
+        file.write(0, bytes);
+        file.finish();
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot write '{}': {}", path.string(), error.what()));
+    }
 }
 
 fs::path cache_directory() {

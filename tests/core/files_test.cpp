@@ -4,18 +4,13 @@
 #include <csignal>
 #include <limits>
 
-#include "core/files/image_file.hpp"
-#include "core/files/libvips.hpp"
-#include "tests/core/support.hpp"
+#include "tests/core/image_files.hpp"
 
 namespace pixelbench {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace std::string_literals;
-using testing::DoubleNear;
-using testing::Pointwise;
-using vips::VImage;
 
 TEST(Files, ReplacingKeepsLinksAndPermissions) {
     const Scratch scratch;
@@ -51,42 +46,6 @@ TEST(Files, ReadingNamesTheFileAndTheCause) {
     EXPECT_EQ(read_file(scratch / "big", 4), "1234");
 }
 
-Image row_of(int channels, PixelType type, const std::vector<double>& samples) {
-    const int count = static_cast<int>(samples.size());
-    Image image({count / channels, 1, channels, type});
-    for (int at = 0; at < count; ++at) image.set(at / channels, 0, at % channels, samples[at]);
-    return image;
-}
-
-class ImageFiles : public testing::Test {
-protected:
-    ImageFiles() { start_libvips(); }
-
-    /// Writes, keeps the notes, and reads back.
-    ImageFile through(const std::string& name, const Image& image, const ImageMetadata& metadata = {}) {
-        notes = write_image(scratch / name, image, metadata);
-        return read_image(scratch / name);
-    }
-
-    /// The image as libvips holds it, to be saved in ways that we do not offer.
-    VImage foreign(const Image& image) {
-        write_image(scratch / "foreign.tif", image);
-        return VImage::tiffload((scratch / "foreign.tif").c_str()).copy_memory();
-    }
-
-    ImageFile saved_by_libvips(const VImage& image, const std::string& name, const std::string& options = "") {
-        image.write_to_file((scratch / name + options).c_str());
-        return read_image(scratch / name);
-    }
-
-    static std::string refusal_of(const std::string& bytes) {
-        return failure_of([&] { decode_image(bytes, "shot"); });
-    }
-
-    Scratch scratch;
-    std::vector<std::string> notes;
-};
-
 TEST_F(ImageFiles, LosslessFormatsKeepEverySample) {
     const auto expect_kept = [&](const std::string& name, int channels, PixelType type) {
         const Image image = noise_image({37, 23, channels, type});
@@ -103,6 +62,8 @@ TEST_F(ImageFiles, LosslessFormatsKeepEverySample) {
             if (channels % 2 == 1) expect_kept("a.pnm", channels, type);
         }
         expect_kept("a.tif[page=1].tif", channels, PixelType::f32);
+        expect_kept("a.npy", channels, PixelType::f32);
+        if (channels % 2 == 1) expect_kept("a.bmp", channels, PixelType::u8);
     }
     expect_kept("a.webp", 3, PixelType::u8);
     expect_kept("a.pgm", 1, PixelType::u16);
@@ -158,7 +119,7 @@ TEST_F(ImageFiles, OtherFormatsAreRefusedWhateverTheirName) {
     };
     EXPECT_THAT(refusal(R"(<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>)"),
                 HasSubstr("renamed.png': it is not a JPEG, PNG"));
-    EXPECT_THAT(refusal("v/1\x01 and so on"), HasSubstr("OpenEXR files are not supported"));
+    EXPECT_THAT(refusal("\0\0\0\x18"s + "ftypmp42"), HasSubstr("video files are not supported"));
     EXPECT_THAT(refusal("Pf\n1 1\n-1\n0000"), HasSubstr("PFM files are not supported"));
     EXPECT_THAT(refusal(""), HasSubstr("empty"));
     EXPECT_THAT(refusal("P5 9000000 9000000 255 "), HasSubstr("beyond the limit"));
@@ -237,8 +198,9 @@ TEST_F(ImageFiles, OtherSampleTypesBecomeFloats) {
         EXPECT_THAT(samples_of(file.image), Pointwise(DoubleNear(1e-4), {0.25, 1.0}));
         EXPECT_THAT(file.notes, ElementsAre(HasSubstr("became f32")));
     }
-    EXPECT_THAT(failure_of([&] { saved_by_libvips(levels.cast(VIPS_FORMAT_DOUBLE), "a.tif"); }),
-                HasSubstr("bit depth"));
+    const ImageFile doubles = saved_by_libvips(levels.cast(VIPS_FORMAT_DOUBLE), "a.tif");
+    EXPECT_THAT(samples_of(doubles.image), ElementsAre(0.25, 1));
+    EXPECT_THAT(doubles.notes, ElementsAre(HasSubstr("rounded to f32")));
 }
 
 TEST_F(ImageFiles, PremultipliedFloatTiffComesOutStraight) {

@@ -97,6 +97,15 @@ TEST_F(Jpeg, DamageAnywhereGivesAnImageOrAnError) {
     EXPECT_LT(refused, 500);
 }
 
+TEST_F(Jpeg, AHoleOrALeftoverIsToldOf) {
+    const std::string whole = ours("a.jpg", noise_image({64, 64, 3}), {});
+    EXPECT_THAT(decode_image(whole, "").notes, IsEmpty());
+    EXPECT_THAT(decode_image(whole.substr(0, whole.size() / 2) + "\xff\xd9", "").notes,
+                ElementsAre(HasSubstr("Corrupt JPEG data: premature end")));
+    EXPECT_THAT(decode_image(std::string(whole).insert(whole.size() - 2, 100, 'x'), "").notes,
+                ElementsAre(HasSubstr("extraneous bytes")));
+}
+
 TEST_F(Jpeg, TheDecoderFillsTheImageThatItIsGiven) {
     ours("a.jpg", noise_image({9, 7, 3}), {});
     Image given;

@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "core/error.hpp"
+#include "core/files/exif.hpp"
 #include "core/files/jpeg.hpp"
-#include "core/files/tiff_exif.hpp"
 #include "kernels/codec/jpeg/decode.hpp"
 #include "kernels/codec/jpeg/encode.hpp"
 #include "kernels/codec/jpeg/packet.hpp"
@@ -28,7 +28,7 @@ public:
         if (header.layout.format().pixels() > most_pixels) return {reason_of(Refusal::too_large)};
         Packet packet;
         try {
-            packet.file.metadata = jpeg_metadata(file);
+            packet.file = jpeg_header(file);
         } catch (const Error&) {
             return {reason_of(Refusal::damaged)};
         }

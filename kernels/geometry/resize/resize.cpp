@@ -159,6 +159,9 @@ Operation resize_operation() {
             .lower = [](const Arguments& arguments, const std::vector<Format>& inputs) -> std::vector<Stage> {
                 const auto method = parse_name<ResizeMethod>(arguments.text("method"), method_names, "method");
                 return {resize_stage(inputs[0], resized(inputs[0], arguments), method)};
+            },
+            .steps = [](const Arguments&, const Format& input, const Format& result) -> PixelSteps {
+                return {1.0 * input.width / result.width, 0, 0, 1.0 * input.height / result.height};
             }};
 }
 

@@ -32,6 +32,11 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
                        arguments)};
 }
 
+PixelSteps steps(const Arguments& arguments, const Format& /*input*/, const Format& /*result*/) {
+    const double angle = arguments.number("angle") * std::numbers::pi / 180;
+    return {std::cos(angle), std::sin(angle), -std::sin(angle), std::cos(angle)};
+}
+
 }  // namespace
 
 Operation rotate_operation() {
@@ -49,7 +54,8 @@ Operation rotate_operation() {
                                             .help = "Grows the image to hold its corners, rather than keep its size.",
                                             .default_value = true}}),
             .float_tolerance = warp_float_tolerance,
-            .lower = lower};
+            .lower = lower,
+            .steps = steps};
 }
 
 }  // namespace pixelbench::kernels

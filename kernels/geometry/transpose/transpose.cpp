@@ -10,7 +10,8 @@ Operation transpose_operation() {
             .level_tolerance = 0,
             .lower = [](const Arguments&, const std::vector<Format>& inputs) -> std::vector<Stage> {
                 return {orient_stage(inputs[0], {.transposed = true})};
-            }};
+            },
+            .steps = [](const Arguments&, const Format&, const Format&) { return PixelSteps{0, 1, 1, 0}; }};
 }
 
 }  // namespace pixelbench::kernels

@@ -23,12 +23,17 @@ Homography adjugate(const Homography& m) {
     return result;
 }
 
+Homography homography_of(const Matrix& matrix) {
+    Homography given{0, 0, 0, 0, 0, 0, 0, 0, 1};
+    std::ranges::copy(matrix.cells, given.begin());
+    return given;
+}
+
 std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Matrix& matrix = arguments.matrix("matrix");
     if (matrix.columns != 3)
         throw UsageError(fmt::format("matrix has {} columns; it must be 2x3 or 3x3", matrix.columns));
-    Homography given{0, 0, 0, 0, 0, 0, 0, 0, 1};
-    std::ranges::copy(matrix.cells, given.begin());
+    const Homography given = homography_of(matrix);
     const Homography inverse = adjugate(given);
     const std::array terms{given[0] * inverse[0], given[1] * inverse[3], given[2] * inverse[6]};
     if (std::abs(terms[0] + terms[1] + terms[2]) <=
@@ -39,6 +44,13 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     if (arguments.integer("width") > 0) output.width = arguments.integer("width");
     if (arguments.integer("height") > 0) output.height = arguments.integer("height");
     return {warp_stage(inputs[0], output, arguments.boolean("inverse") ? given : inverse, arguments)};
+}
+
+PixelSteps steps(const Arguments& arguments, const Format& /*input*/, const Format& /*result*/) {
+    const Homography given = homography_of(arguments.matrix("matrix"));
+    const Homography back = arguments.boolean("inverse") ? given : adjugate(given);
+    if (back[6] != 0 || back[7] != 0) return {};
+    return {back[0] / back[8], back[3] / back[8], back[1] / back[8], back[4] / back[8]};
 }
 
 }  // namespace
@@ -60,7 +72,8 @@ Operation warp_operation() {
                                            pixels_parameter("width", "The output's width; 0 for the input's."),
                                            pixels_parameter("height", "The output's height; 0 for the input's.")}),
             .float_tolerance = warp_float_tolerance,
-            .lower = lower};
+            .lower = lower,
+            .steps = steps};
 }
 
 }  // namespace pixelbench::kernels

@@ -2,7 +2,8 @@
 
 #include "core/error.hpp"
 #include "core/files/jpeg.hpp"
-#include "core/files/libjpeg.hpp"
+#include "core/files/jpeg/libjpeg.hpp"
+#include "core/files/jpeg/segments.hpp"
 
 // After jpeglib.h.
 #include <jerror.h>
@@ -39,20 +40,14 @@ struct Destination : jpeg_destination_mgr {
     std::string file;
 };
 
-void write_segments(jpeg_compress_struct& codec, const ImageMetadata& metadata) {
-    const auto bytes_of = [](const std::string& text) { return reinterpret_cast<const JOCTET*>(text.data()); };
-    if (!metadata.exif.empty()) jpeg_write_marker(&codec, JPEG_APP0 + 1, bytes_of(metadata.exif), metadata.exif.size());
-    if (!metadata.color_profile.empty())
-        jpeg_write_icc_profile(&codec, bytes_of(metadata.color_profile), metadata.color_profile.size());
-}
-
 /// Writes the header, and leaves the rest to `finish`, which must hold nothing that has a destructor.
 template <class Finish>
 std::string compress(const Format& format, const ImageMetadata& metadata, const SaveOptions& options,
                      std::size_t likely_bytes, const Finish& finish) {
+    const JpegSegments segments(metadata);
     JpegErrors errors;
     Destination destination;
-    destination.file.reserve(likely_bytes + metadata.exif.size() + metadata.color_profile.size() + 1024);
+    destination.file.reserve(likely_bytes + segments.bytes() + 1024);
     jpeg_compress_struct codec{.err = &errors};
     const auto failure = errors.failure_of(codec, [&] {
         jpeg_create_compress(&codec);
@@ -65,9 +60,7 @@ std::string compress(const Format& format, const ImageMetadata& metadata, const 
         jpeg_set_quality(&codec, options.jpeg_quality(), TRUE);
         codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor =
             options.halves_colour() && format.channels == 3 ? 2 : 1;
-        codec.write_JFIF_header = FALSE;
-        jpeg_start_compress(&codec, TRUE);
-        write_segments(codec, metadata);
+        segments.start_file(codec);
         finish(codec);
     });
     jpeg_destroy_compress(&codec);

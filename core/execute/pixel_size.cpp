@@ -1,0 +1,78 @@
+#include "core/execute/pixel_size.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace pixelbench {
+namespace {
+
+constexpr PixelSteps same_steps{1, 0, 0, 1};
+
+/// `later` counts in the pixels that `earlier` leads to.
+PixelSteps chained(const PixelSteps& earlier, const PixelSteps& later) {
+    return {later[0] * earlier[0] + later[1] * earlier[2], later[0] * earlier[1] + later[1] * earlier[3],
+            later[2] * earlier[0] + later[3] * earlier[2], later[2] * earlier[1] + later[3] * earlier[3]};
+}
+
+}  // namespace
+
+PixelSteps steps_between(const Analysis& analysis, const Catalogue& catalogue, const std::string& input,
+                         const std::string& node) {
+    std::vector<std::optional<PixelSteps>> found;
+    for (const SoundNode& sound : analysis.nodes) {
+        std::optional<PixelSteps> steps;
+        if (sound.node->id == input) steps = same_steps;
+        const auto port = std::ranges::find_if(sound.inputs, [&](int feeder) { return found[feeder].has_value(); });
+        if (port != sound.inputs.end()) steps = found[*port];
+        if (port != sound.inputs.end() && !sound.stages.empty()) {
+            const Operation& operation = catalogue.at(sound.node->op);
+            const Format& from = analysis.nodes[*port].format;
+            if (port != sound.inputs.begin()) {
+                // Only a first input says what the result's pixels are.
+                if (from.width != sound.format.width || from.height != sound.format.height) steps = PixelSteps{};
+            } else if (operation.steps) {
+                steps = chained(
+                    *steps, operation.steps(Arguments(operation.parameters, sound.node->params), from, sound.format));
+            }
+        }
+        if (sound.node->id == node) return steps.value_or(same_steps);
+        found.push_back(steps);
+    }
+    return same_steps;
+}
+
+void follow_steps(ImageMetadata& metadata, const PixelSteps& steps) {
+    Resolution& resolution = metadata.resolution;
+    if (steps == same_steps || !resolution.is_measured()) return;
+    resolution = {1 / std::hypot(steps[0] / resolution.x, steps[1] / resolution.y),
+                  1 / std::hypot(steps[2] / resolution.x, steps[3] / resolution.y), resolution.unit};
+    if (resolution.is_known()) return;
+    resolution = {};
+    metadata.keepsakes.push_back({"resolution"});
+}
+
+PixelSizes::PixelSizes(const Pipeline& pipeline, const Catalogue& catalogue)
+    : pipeline_(pipeline),
+      catalogue_(catalogue),
+      ever_change_(std::ranges::any_of(pipeline.nodes, [&](const Node& node) {
+          const Operation* operation = catalogue.find(node.op);
+          return operation != nullptr && (operation->steps || operation->ports.size() > 1);
+      })) {}
+
+void PixelSizes::follow(ImageMetadata& metadata, const Formats& sources, const std::string& varying,
+                        const std::string& input, const std::string& node) {
+    if (!ever_change_ || !metadata.resolution.is_measured()) return;
+    const std::tuple key(node, sources.at(varying).width, sources.at(varying).height);
+    std::unique_lock lock(mutex_);
+    auto known = known_.find(key);
+    if (known == known_.end()) {
+        lock.unlock();
+        const PixelSteps steps = steps_between(analyse(pipeline_, catalogue_, sources), catalogue_, input, node);
+        lock.lock();
+        known = known_.emplace(key, steps).first;
+    }
+    follow_steps(metadata, known->second);
+}
+
+}  // namespace pixelbench
