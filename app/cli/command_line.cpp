@@ -66,9 +66,15 @@ void add_run(CLI::App& app, Options& options) {
     add_repeatable(command, "--out", options.output.named_outputs, "ID=PATH",
                    "The file for one output node (repeatable)");
     command.add_option("--format", options.output.format, "The ending of files put in a folder")->type_name("EXT");
-    add_number<int>(command, "--quality", "Of every output's JPEG or WebP files, from 1 to 100", 1, 100,
+    add_number<int>(command, "--quality", "Of every output's JPEG, WebP or AVIF files, from 1 to 100", 1, 100,
                     [&](int quality) { options.output.quality = quality; });
     command.add_flag("--recursive", options.output.recursive, "Take subfolders too, mirrored under OUT");
+    const auto pages = [&](const std::string& text) { options.output.pages = library::parse_pages(text); };
+    command
+        .add_option_function<std::string>("--pages", pages, "Of a stack or an animation, from 0 (default: the first)")
+        ->type_name("all|N|A-B");
+    command.add_flag("--stacks", options.output.stacks, "In a folder, one .tif or .npy for all pages of an input")
+        ->needs("--pages");
     command.add_flag("--skip-existing", options.output.skip_existing, "Leave outputs that exist as they are");
     const auto shard = [&](const std::string& text) { options.output.shard = library::parse_shard(text); };
     command.add_option_function<std::string>("--shard", shard, "Do part I of N of a batch, counted from 0")

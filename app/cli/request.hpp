@@ -38,6 +38,9 @@ struct OutputRequest {
     bool recursive = false;
     bool skip_existing = false;
     library::Shard shard;
+    std::optional<library::PageRange> pages;
+    /// In a folder, the pages of an input go to one file.
+    bool stacks = false;
 };
 
 /// By node id.

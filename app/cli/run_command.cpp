@@ -26,24 +26,6 @@ Batch batch_for(const Assignment& assignment, const Configuration& configuration
     return batch;
 }
 
-void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& output, Batch batch) {
-    batch.items = {{assignment.sources.at(batch.input_node), plan_outputs(output, assignment)}};
-    if (names_a_folder(output)) library::make_folder(output.output);
-    std::vector<std::string> paths;
-    for (const auto& [id, path] : batch.items.front().outputs) paths.push_back(path);
-    library::Neighbours neighbours;
-    if (names_a_folder(output) && !output.skip_existing) {
-        for (const auto& [id, source] : assignment.sources) neighbours.of.push_back(source);
-    }
-    library::check_outputs(paths, assignment.files, neighbours);
-    library::narrow_batch(batch, output.shard, output.skip_existing);
-
-    BatchTools tools = batch_tools();
-    tools.on_note = warn;
-    const BatchSummary summary = run_batch(engine, batch, tools);
-    if (!summary.failures.empty()) std::rethrow_exception(summary.failures.front().error);
-}
-
 BatchSummary run_watched(Engine& engine, const Batch& batch) {
     BatchTools tools = batch_tools();
     const ProgressLine line;
@@ -64,21 +46,60 @@ BatchSummary run_watched(Engine& engine, const Batch& batch) {
     return run_batch(engine, batch, tools, {stop.get_token(), listener});
 }
 
-void run_many(Engine& engine, const Assignment& assignment, const std::vector<std::string>& inputs,
-              const OutputRequest& output, Batch batch) {
-    const library::BatchFiles files{inputs,           plan_folders(output, assignment),
-                                    output.format,    assignment.files,
-                                    output.recursive, output.skip_existing,
-                                    output.shard};
-    std::ranges::for_each(library::list_batch(batch, files), warn);
-
+void run_and_sum_up(Engine& engine, const Batch& batch) {
     const BatchSummary summary = run_watched(engine, batch);
     print(batch_table(summary));
     if (summary.left > 0)
         write_log(LogLevel::error, "interrupted; the same command with --skip-existing does the rest");
     end_if_interrupted();
     if (summary.done == batch.items.size()) return;
-    throw Error(fmt::format("{} of {} files failed", batch.items.size() - summary.done, batch.items.size()));
+    throw Error(
+        fmt::format("{} of {} {}s failed", batch.items.size() - summary.done, batch.items.size(), summary.noun));
+}
+
+/// The output nodes whose file was named by the user, or is to be a stack in a folder.
+std::set<std::string> whole_outputs(const OutputRequest& output, const Paths& paths) {
+    std::set<std::string> whole;
+    for (const auto& [id, path] : paths) {
+        const bool is_named = std::ranges::count(output.named_outputs, fmt::format("{}={}", id, path)) > 0;
+        if (is_named || output.stacks || !names_a_folder(output)) whole.insert(id);
+    }
+    return whole;
+}
+
+void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& output, Batch batch) {
+    batch.items = {{assignment.sources.at(batch.input_node), plan_outputs(output, assignment)}};
+    if (output.pages)
+        library::split_into_pages(batch, *output.pages, whole_outputs(output, batch.items.front().outputs));
+    if (names_a_folder(output)) library::make_folder(output.output);
+    library::Neighbours neighbours;
+    if (names_a_folder(output) && !output.skip_existing) {
+        for (const auto& [id, source] : assignment.sources) neighbours.of.push_back(source);
+    }
+    library::check_outputs(library::outputs_of(batch), assignment.files, neighbours);
+    const bool has_pages = batch.items.size() > 1;
+    library::narrow_batch(batch, output.shard, output.skip_existing);
+    if (has_pages) return run_and_sum_up(engine, batch);
+
+    BatchTools tools = batch_tools();
+    tools.on_note = warn;
+    const BatchSummary summary = run_batch(engine, batch, tools);
+    if (!summary.failures.empty()) std::rethrow_exception(summary.failures.front().error);
+}
+
+void run_many(Engine& engine, const Assignment& assignment, const std::vector<std::string>& inputs,
+              const OutputRequest& output, Batch batch) {
+    const library::BatchFiles files{.inputs = inputs,
+                                    .folders = plan_folders(output, assignment),
+                                    .format = output.format,
+                                    .also_read = assignment.files,
+                                    .recursive = output.recursive,
+                                    .skip_existing = output.skip_existing,
+                                    .shard = output.shard,
+                                    .pages = output.pages,
+                                    .stacks = output.stacks};
+    std::ranges::for_each(library::list_batch(batch, files), warn);
+    run_and_sum_up(engine, batch);
 }
 
 }  // namespace

@@ -118,27 +118,34 @@ std::vector<std::string> list_batch(Batch& batch, const BatchFiles& files) {
         throw Error(fmt::to_string(fmt::join(list.notes, "; ")));
     }
     batch.items = name_outputs(list.inputs, files, batch.pipeline.ids_of(output_operation).size() > 1, list.notes);
+    if (files.pages) {
+        std::set<std::string> whole;
+        for (const auto& [node, folder] : files.folders) {
+            if (files.stacks) whole.insert(node);
+        }
+        split_into_pages(batch, *files.pages, whole);
+    }
     make_output_folders(files, list);
 
     std::vector<std::string> read = files.also_read;
-    std::vector<std::string> written;
     Neighbours neighbours;
     if (!files.skip_existing) neighbours.trees = list.passed_over;
     for (const auto& [node, source] : batch.fixed_sources) read.push_back(source);
-    for (const BatchItem& item : batch.items) {
-        (files.skip_existing ? read : neighbours.of).push_back(item.input);
-        for (const auto& [node, path] : item.outputs) written.push_back(path);
-    }
-    check_outputs(written, read, neighbours);
+    for (const Input& input : list.inputs) (files.skip_existing ? read : neighbours.of).push_back(input.source);
+    check_outputs(outputs_of(batch), read, neighbours);
     narrow_batch(batch, files.shard, files.skip_existing);
     return std::move(list.notes);
 }
 
 void narrow_batch(Batch& batch, Shard shard, bool skip_existing) {
     std::vector<BatchItem> kept;
-    for (std::size_t index = shard.index; index < batch.items.size(); index += shard.count) {
-        BatchItem& item = batch.items[index];
+    std::size_t turns = 0;
+    std::string input;
+    for (BatchItem& item : batch.items) {
+        if (std::exchange(input, item.input) != item.input || item.stacked.empty()) ++turns;
+        if ((turns - 1) % shard.count != shard.index) continue;
         std::erase_if(item.outputs, [&](const auto& output) { return skip_existing && is_done(output.second); });
+        std::erase_if(item.stacked, [&](const std::string& node) { return !item.outputs.contains(node); });
         if (item.outputs.empty()) {
             ++batch.skipped;
         } else {
@@ -176,6 +183,19 @@ bool has_image_ending(const fs::path& path) {
 bool is_folder(const std::string& path) {
     std::error_code unreadable;
     return fs::is_directory(path, unreadable);
+}
+
+std::vector<std::string> outputs_of(const Batch& batch) {
+    std::vector<std::string> paths;
+    const std::string* input = nullptr;
+    for (const BatchItem& item : batch.items) {
+        const bool goes_on = input != nullptr && *input == item.input;
+        input = &item.input;
+        for (const auto& [node, path] : item.outputs) {
+            if (!goes_on || !item.stacked.contains(node)) paths.push_back(path);
+        }
+    }
+    return paths;
 }
 
 void make_folder(const std::string& path) {

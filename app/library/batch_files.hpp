@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/library/page_items.hpp"
 #include "core/execute/batch.hpp"
 
 // From the files and folders that a user names to a batch's items, for the command line and the window alike.
@@ -34,6 +35,10 @@ struct BatchFiles {
     bool recursive = false;
     bool skip_existing = false;
     Shard shard;
+    /// Absent for each input's first, under its plain name.
+    std::optional<PageRange> pages;
+    /// The pages of an input go to one file, rather than one each.
+    bool stacks = false;
 };
 
 /// Gives the batch, whose pipeline and fixed sources are set, an item for each input, in the order of their paths, and
@@ -42,7 +47,7 @@ struct BatchFiles {
 /// closed.
 std::vector<std::string> list_batch(Batch& batch, const BatchFiles& files);
 
-/// Keeps every `shard.count`th item and then, if `skip_existing`, only the outputs that are missing or empty.
+/// Keeps every `shard.count`th item or stack and then, if `skip_existing`, only the outputs that are missing or empty.
 void narrow_batch(Batch& batch, Shard shard, bool skip_existing);
 
 /// The library's loader, and its meaning of `auto`.
@@ -57,6 +62,9 @@ std::string output_name(const std::filesystem::path& model, const std::string& n
 
 bool has_image_ending(const std::filesystem::path& path);
 bool is_folder(const std::string& path);
+
+/// Each file once.
+std::vector<std::string> outputs_of(const Batch& batch);
 
 /// Throws Error.
 void make_folder(const std::string& path);

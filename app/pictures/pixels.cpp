@@ -93,6 +93,20 @@ void accumulate(std::span<Rgba> pixels, const Display& display, bool is_differen
     }
 }
 
+/// The pixels are weighted by alpha. They pass in 16 bits, since the shadows of linear light would band in 8.
+void to_screen_colors(std::span<Rgba> sums, const ScreenColors& colors) {
+    std::vector<std::array<std::uint16_t, 4>> straight(sums.size());
+    for (std::size_t x = 0; x < sums.size(); ++x) {
+        const Words levels = __builtin_convertvector(unit_clamped(sums[x] / sums[x][3]) * 65535 + 0.5F, Words);
+        for (int channel = 0; channel < 3; ++channel) straight[x][channel] = levels[channel];
+    }
+    colors.convert(straight);
+    for (std::size_t x = 0; x < sums.size(); ++x) {
+        const Words levels{straight[x][0], straight[x][1], straight[x][2], 65535};
+        sums[x] = __builtin_convertvector(levels, Rgba) / 65535 * sums[x][3];
+    }
+}
+
 /// The least and the greatest finite colour sample, in every `stride`th row and column.
 std::pair<double, double> value_range(const Image& image, int stride, const std::stop_token& stop) {
     const Format& format = image.format();
@@ -116,7 +130,7 @@ std::pair<double, double> value_range(const Image& image, int stride, const std:
 }  // namespace
 
 QImage render_region(const Image& image, const Image& subtracted, const Display& display, const QRectF& region,
-                     QSize size, int taps, const std::stop_token& stop) {
+                     QSize size, int taps, const std::stop_token& stop, const ScreenColors* colors) {
     const Format& format = image.format();
     taps = std::clamp(static_cast<int>(std::min(std::ceil(region.width() / size.width() - 1e-6), 1e3)), 1, taps);
     std::vector<std::vector<int>> columns;
@@ -131,6 +145,7 @@ QImage render_region(const Image& image, const Image& subtracted, const Display&
     std::vector<Rgba> others(size.width());
     std::vector<Rgba> sums(size.width());
     const float scale = 255.0F / static_cast<float>(taps * taps);
+    const bool converts = colors && colors->fits(format) && subtracted.empty() && display.channel == Channel::all;
     QImage drawn(size, QImage::Format_ARGB32_Premultiplied);
     clear_upper_registers();
     for (int y = 0; y < size.height() && !stop.stop_requested(); ++y) {
@@ -150,6 +165,7 @@ QImage render_region(const Image& image, const Image& subtracted, const Display&
                 accumulate(pixels, display, fetch_other != nullptr, format.last_is_data, sums.data());
             }
         }
+        if (converts) to_screen_colors(sums, *colors);
         for (const Rgba sum : sums) {
             const Words levels = __builtin_convertvector(sum * scale + 0.5F, Words);
             *line++ = qRgba(levels[0], levels[1], levels[2], levels[3]);
@@ -158,7 +174,7 @@ QImage render_region(const Image& image, const Image& subtracted, const Display&
     return drawn;
 }
 
-QImage thumbnail_of(const Image& image, QSize bounds) {
+QImage thumbnail_of(const Image& image, QSize bounds, const ScreenColors* colors) {
     const Format& format = image.format();
     const QSize size = QSize(format.width, format.height).scaled(bounds, Qt::KeepAspectRatio).expandedTo({1, 1});
     Display display;
@@ -166,7 +182,7 @@ QImage thumbnail_of(const Image& image, QSize bounds) {
         const auto [least, greatest] = value_range(image, std::max(1, format.width / size.width()), {});
         if (least < -0.5 || greatest > 2) display = {Channel::all, least, greatest};
     }
-    return render_region(image, {}, display, QRectF(0, 0, format.width, format.height), size, 3);
+    return render_region(image, {}, display, QRectF(0, 0, format.width, format.height), size, 3, {}, colors);
 }
 
 Histogram histogram_of(const Image& image, const std::stop_token& stop) {

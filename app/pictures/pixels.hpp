@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "core/files/color.hpp"
 #include "core/image/image.hpp"
 
 // From an Image to what the viewer shows. Any thread may call these.
@@ -26,12 +27,12 @@ struct Display {
 
 /// Draws the part `region` of an image at `size`, averaging up to `taps` by `taps` samples for each pixel drawn, so
 /// that the cost follows the screen and not the image. Unless `subtracted` is empty it must be of the image's size, and
-/// the absolute difference is drawn.
+/// the absolute difference is drawn. `colors` apply to an image that they fit, unless one channel is shown.
 QImage render_region(const Image& image, const Image& subtracted, const Display& display, const QRectF& region,
-                     QSize size, int taps, const std::stop_token& stop = {});
+                     QSize size, int taps, const std::stop_token& stop = {}, const ScreenColors* colors = nullptr);
 
 /// Within `bounds`. A float image that leaves 0 to 1 is stretched to its own range.
-QImage thumbnail_of(const Image& image, QSize bounds);
+QImage thumbnail_of(const Image& image, QSize bounds, const ScreenColors* colors = nullptr);
 
 struct Histogram {
     static constexpr int bins = 256;

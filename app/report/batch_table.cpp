@@ -12,13 +12,14 @@ std::string figure(double value) {
 }
 
 std::string outcome_of(const BatchSummary& summary) {
-    std::string text = fmt::format("{} file{} done", summary.done, summary.done == 1 ? "" : "s");
+    std::string text = fmt::format("{} {}{} done", summary.done, summary.noun, summary.done == 1 ? "" : "s");
     if (summary.done > 0) {
         const double seconds = summary.elapsed_ms / 1000;
-        text += fmt::format(" in {} s ({} files/s)", figure(seconds), figure(summary.done / seconds));
+        text += fmt::format(" in {} s ({} {}s/s)", figure(seconds), figure(summary.done / seconds), summary.noun);
     }
     if (summary.skipped > 0) text += fmt::format(", {} skipped", summary.skipped);
     if (!summary.failures.empty()) text += fmt::format(", {} failed", summary.failures.size());
+    if (summary.dropped > 0) text += fmt::format(", {} lost with their stacks", summary.dropped);
     if (summary.left > 0) text += fmt::format(", {} cancelled", summary.left);
     return text;
 }
@@ -67,7 +68,7 @@ Table batch_table(const BatchSummary& summary) {
     const auto files = static_cast<double>(summary.done + summary.failures.size());
     double total_ms = 0;
     for (const auto& [name, ms] : stages) total_ms += ms;
-    table.headings = {"stage", "seconds", "ms a file", "share"};
+    table.headings = {"stage", "seconds", fmt::format("ms a {}", summary.noun), "share"};
     for (const auto& [name, ms] : stages) {
         table.rows.push_back({name, fmt::format("{:.2f}", ms / 1000),
                               fmt::format("{:.{}f}", ms / files, total_ms < 10 * files ? 2 : 1),

@@ -146,6 +146,21 @@ private:
         return row;
     }
 
+    QLayout* page_fields() {
+        pages_ = new QLineEdit;
+        pages_->setAccessibleName("Pages");
+        pages_->setPlaceholderText("the first; or all, 3, 0-9");
+        pages_->setToolTip("Of stacks and animations, counted from 0");
+        stacks_ = new QCheckBox("One s&tack for each input");
+        stacks_->setToolTip("As .tif or .npy, rather than a file for each page");
+        connect(pages_, &QLineEdit::textChanged, this, &BatchDialog::follow);
+        auto* row = new QHBoxLayout;
+        row->setSpacing(12);
+        row->addWidget(pages_, 1);
+        row->addWidget(stacks_, 1);
+        return row;
+    }
+
     void add_form() {
         const QSettings settings;
         fields_ = new QWidget;
@@ -179,6 +194,7 @@ private:
         for (const std::string& ending : library::image_endings()) endings.emplaceBack(to_qt(ending), to_qt(ending));
         set_choices(format_, endings, settings.value("batch/format", ""));
         form_->addRow("Format", format_);
+        form_->addRow("Pages", page_fields());
         devices_ = new DeviceShares;
         form_->addRow("Share among", devices_);
         skip_ = new QCheckBox("S&kip files whose outputs exist");
@@ -233,6 +249,7 @@ private:
         devices_->offer(workbench_->machine().devices, workbench_->document().device());
         form_->setRowVisible(devices_, workbench_->machine().devices.size() > 1);
         fields_->setEnabled(job_ == 0);
+        stacks_->setEnabled(!pages_->text().trimmed().isEmpty());
         start_->setEnabled(job_ == 0 && inputs_->count() > 0 && !folder_->text().isEmpty());
         close_->setText(job_ == 0 ? "Close" : "Cancel");
         bar_->setVisible(job_ != 0);
@@ -283,6 +300,10 @@ private:
         library::BatchFiles files{.format = format_->currentData().toString().toStdString(),
                                   .recursive = recursive_->isChecked(),
                                   .skip_existing = skip_->isChecked()};
+        if (!pages_->text().trimmed().isEmpty()) {
+            files.pages = library::parse_pages(pages_->text().toStdString());
+            files.stacks = stacks_->isChecked();
+        }
         for (const QString& path : inputs()) files.inputs.push_back(path.toStdString());
         for (const std::string& id : pipeline.ids_of(output_operation)) files.folders[id] = folder.toStdString();
         return files;
@@ -352,6 +373,8 @@ private:
     QComboBox* node_ = nullptr;
     QLineEdit* folder_ = nullptr;
     QComboBox* format_ = nullptr;
+    QLineEdit* pages_ = nullptr;
+    QCheckBox* stacks_ = nullptr;
     DeviceShares* devices_ = nullptr;
     QCheckBox* skip_ = nullptr;
     QProgressBar* bar_ = nullptr;

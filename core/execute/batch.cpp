@@ -48,6 +48,11 @@ Executor::Options options_for(Engine& engine, const Batch& batch, const BatchToo
     return options;
 }
 
+std::string_view noun_for(const Batch& batch) {
+    return std::ranges::any_of(batch.items, [](const BatchItem& item) { return item.page.has_value(); }) ? "page"
+                                                                                                         : "file";
+}
+
 class BatchRun {
 public:
     BatchRun(Engine& engine, const Batch& batch, const BatchTools& tools, const Progress& progress)
@@ -60,7 +65,8 @@ public:
               std::max<std::size_t>(tools.threads > 0 ? tools.threads : cpu_threads(), options_.configurations.size()),
               batch.items.size())),
           executor_(engine, batch.pipeline, options_),
-          under_way_(threads_) {
+          under_way_(threads_),
+          summary_{.noun = noun_for(batch)} {
         for (const std::string& id : batch.pipeline.ids_of(output_operation))
             setting_.save_options[id] = save_options_of(*batch.pipeline.find(id), engine.catalogue);
     }
@@ -82,7 +88,9 @@ public:
         threads.clear();
         if (fatal_) std::rethrow_exception(fatal_);
         summary_.skipped = batch_.skipped;
-        summary_.left = batch_.items.size() - summary_.done - summary_.failures.size();
+        if (tools_.on_note) std::ranges::for_each(folder_.held_back(), tools_.on_note);
+        setting_.stacks.correct(summary_);
+        summary_.left = batch_.items.size() - summary_.done - summary_.failures.size() - summary_.dropped;
         summary_.pipeline = executor_.times();
         summary_.elapsed_ms = clock_.elapsed_ms();
         return summary_;
@@ -117,7 +125,7 @@ private:
         if (progress_.listener && (!goes_on || now >= reported_ + report_interval)) {
             reported_ = now;
             progress_.listener(static_cast<double>(ended) / static_cast<double>(total),
-                               batch_pace(ended, total, clock_.elapsed_ms()));
+                               batch_pace(ended, total, clock_.elapsed_ms(), summary_.noun));
         }
         return goes_on;
     }
@@ -127,6 +135,7 @@ private:
     void work(int thread) {
         std::string buffer;
         while (has_files_to_start()) {
+            setting_.stacks.wait_for_room(threads_, tools_.image_bytes / 2, stop_.get_token());
             for (Passage& passage : take_round(buffer)) {
                 retry(passage, buffer);
                 passage.times.thread = thread;
@@ -149,6 +158,10 @@ private:
         while (aboard == passages.size() && !flight.convoy_is_full() && !stop_.stop_requested()) {
             const std::size_t index = started_++;
             if (index >= batch_.items.size()) break;
+            if (setting_.stacks.is_in_vain(index)) {
+                setting_.stacks.end(index, Stacks::Ending::left);
+                continue;
+            }
             Passage& passage = passages.emplace_back(setting_, index);
             attempt(passage, [&] {
                 passage.read(flight, buffer);
@@ -225,17 +238,25 @@ private:
     }
 
     void record(Passage& passage) {
+        const Stacks::Ending ending =
+            passage.state == Passage::State::done ? Stacks::Ending::done : Stacks::Ending::left;
+        const bool is_news = setting_.stacks.end(passage.index, passage.error ? Stacks::Ending::failed : ending);
         const std::scoped_lock lock(mutex_);
         passage.count_into(summary_);
         if (tools_.on_done && passage.state == Passage::State::done) tools_.on_done(std::move(passage.times));
         for (const std::string& warning : passage.warnings) {
             if (warned_.insert(warning).second) notes_.push_back(warning);
         }
-        notes_.insert(notes_.end(), passage.notes.begin(), passage.notes.end());
-        if (passage.error) {
-            const std::string& input = batch_.items[passage.index].input;
+        for (const Note& note : passage.notes) {
+            if (std::optional<std::string> line = folder_.add(note)) notes_.push_back(std::move(*line));
+        }
+        if (passage.error && is_news) {
+            const BatchItem& item = batch_.items[passage.index];
+            const std::string& input = item.input;
             std::string message = passage.error_message();
             if (message.find("'" + input + "'") == std::string::npos) message = fmt::format("{}: {}", input, message);
+            // What a stack cannot take may be an earlier page.
+            if (item.page && passage.state != Passage::State::writing) message += fmt::format(" (page {})", *item.page);
             summary_.failures.push_back({input, message, passage.error});
         }
         if (passage.error || !notes_.empty()) news_.notify_one();
@@ -260,6 +281,7 @@ private:
     std::size_t working_ = 0;
     BatchSummary summary_;
     std::vector<std::string> notes_;
+    NoteFolder folder_;
     std::set<std::string> warned_;
     std::size_t told_failures_ = 0;
     /// What would fail every file.
@@ -302,11 +324,11 @@ SaveOptions save_options_of(const Node& output, const Catalogue& catalogue) {
             arguments.text("layout") == "chw" ? ArrayLayout::chw : ArrayLayout::hwc};
 }
 
-std::string batch_pace(std::size_t ended, std::size_t total, double elapsed_ms) {
+std::string batch_pace(std::size_t ended, std::size_t total, double elapsed_ms, std::string_view noun) {
     std::string text = fmt::format("{} of {}", ended, total);
     if (ended == 0 || elapsed_ms <= 0) return text;
     const double rate = static_cast<double>(ended) * 1000 / elapsed_ms;
-    text += rate >= 1 ? fmt::format(", {:.1f} files/s", rate) : fmt::format(", {:.1f} s a file", 1 / rate);
+    text += rate >= 1 ? fmt::format(", {:.1f} {}s/s", rate, noun) : fmt::format(", {:.1f} s a {}", 1 / rate, noun);
     const auto seconds = static_cast<long>(std::ceil(static_cast<double>(total - ended) / rate));
     if (seconds < 3600) return text + fmt::format(", {}:{:02} left", seconds / 60, seconds % 60);
     return text + fmt::format(", {}:{:02}:{:02} left", seconds / 3600, seconds / 60 % 60, seconds % 60);

@@ -4,6 +4,8 @@
 #include <exception>
 #include <functional>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +18,10 @@ struct BatchItem {
     std::string input;
     /// The files to write, by output node. An output with an empty path is computed, and then dropped.
     std::map<std::string, std::string> outputs;
+    /// Absent for the image that the batch's loader gives. The items of one input must follow each other.
+    std::optional<int> page;
+    /// The output nodes whose file takes all items of this input, in their order.
+    std::set<std::string> stacked;
 };
 
 /// A pipeline and the files at its two ends. One image is a batch of one.
@@ -55,7 +61,7 @@ struct BatchFailure {
 
 struct BatchTools {
     /// These three are called on the batch's threads; the others on the one that runs the batch. The first two are
-    /// not asked for a file that a device decodes or encodes.
+    /// not asked for a file that a device decodes or encodes, for a numbered page, or for a stack.
     std::function<ImageFile(const std::string& source, const ImageAllocator&)> load = read_image;
     std::function<std::vector<std::string>(const std::string& path, const Image&, const ImageMetadata&,
                                            const SaveOptions&)>
@@ -82,10 +88,14 @@ struct CodecCounts {
 };
 
 struct BatchSummary {
+    /// What is counted: "file" or "page".
+    std::string_view noun = "file";
     std::size_t done = 0;
     std::size_t skipped = 0;
     /// Not finished, since the batch was cancelled.
     std::size_t left = 0;
+    /// The other pages of stacks in which one failed.
+    std::size_t dropped = 0;
     std::vector<BatchFailure> failures;
     double elapsed_ms = 0;
     /// The host's share, with reading and writing. It is added up over threads that worked at the same time.
@@ -105,6 +115,6 @@ BatchSummary run_batch(Engine& engine, const Batch& batch, const BatchTools& too
 SaveOptions save_options_of(const Node& output, const Catalogue& catalogue);
 
 /// As "37 of 100, 21.3 files/s, 0:03 left".
-std::string batch_pace(std::size_t ended, std::size_t total, double elapsed_ms);
+std::string batch_pace(std::size_t ended, std::size_t total, double elapsed_ms, std::string_view noun = "file");
 
 }  // namespace pixelbench

@@ -17,10 +17,6 @@ constexpr std::size_t shortest_pooled_packet = 256 << 10;
 
 }  // namespace
 
-void Passage::add_notes(const std::string& file, const std::vector<std::string>& more) {
-    for (const std::string& note : more) notes.push_back(fmt::format("{}: {}", file, note));
-}
-
 double Passage::note(Activity activity, double ms) {
     times.end_ms = steady_ms();
     times.stints.push_back({activity, true, times.end_ms - ms, times.end_ms});
@@ -42,11 +38,11 @@ void Passage::read(Executor::Item& flight, std::string& buffer) {
     };
     std::optional<ImageFile> file = codecs_.pack(
         setting_.engine, *batch.pipeline.find(batch.input_node), configuration,
-        [&] { return read_file_starting(item_.input, jpeg_signature, buffer); }, allocate);
-    if (!file) file = setting_.tools.load(item_.input, allocate);
+        [&] { return item_.page ? std::nullopt : read_file_starting(item_.input, jpeg_signature, buffer); }, allocate);
+    if (!file) file = item_.page ? setting_.stacks.read(index, allocate) : setting_.tools.load(item_.input, allocate);
     decode_ms_ += note(ends().decodings.empty() ? Activity::decode : Activity::read,
                        decoding.elapsed_ms() - (flight.waited_ms() - waited_ms));
-    add_notes(item_.input, file->notes);
+    for (std::string& text : file->notes) notes.push_back({item_.input, std::move(text), false, item_.page});
     metadata_ = std::move(file->metadata);
     format_ = ends().decodings.empty() ? file->image.format() : ends().decodings.begin()->second.coding.image;
 
@@ -74,6 +70,12 @@ std::vector<std::string> Passage::write_stream(const std::string& id, const std:
     return told;
 }
 
+std::vector<std::string> Passage::write_image(const std::string& id, const std::string& path, const Image& image) {
+    const SaveOptions& options = setting_.save_options.at(id);
+    if (item_.stacked.contains(id)) return setting_.stacks.add(index, id, image, metadata_for(id), options);
+    return setting_.tools.save(path, image, metadata_for(id), options);
+}
+
 void Passage::write(Outcome outcome) {
     sources.clear();
     times.stints.insert(times.stints.end(), outcome.stints.begin(), outcome.stints.end());
@@ -85,9 +87,9 @@ void Passage::write(Outcome outcome) {
         if (path.empty()) continue;
         const auto stream = outcome.streams.find(id);
         const bool is_encoded = stream != outcome.streams.end();
-        add_notes(path, is_encoded ? write_stream(id, path, stream->second)
-                                   : setting_.tools.save(path, outcome.images.at(id), metadata_for(id),
-                                                         setting_.save_options.at(id)));
+        for (std::string& text :
+             is_encoded ? write_stream(id, path, stream->second) : write_image(id, path, outcome.images.at(id)))
+            notes.push_back({path, std::move(text), true});
         encoders_.push_back(is_encoded ? outcome.placement.at(id) : host_device);
     }
     encode_ms_ += note(std::ranges::count(encoders_, host_device) > 0 ? Activity::encode : Activity::write,
@@ -100,7 +102,7 @@ void Passage::write(Outcome outcome) {
     for (const auto& [done, reason] :
          {std::pair("decoded", codecs_.decoder_reason), {"encoded", codecs_.encoder_reason}}) {
         if (setting_.batch.items.size() == 1 && !reason.empty() && reason != not_jpeg)
-            add_notes(item_.input, {fmt::format("{} on the CPU ({})", done, reason)});
+            notes.push_back({item_.input, fmt::format("{} on the CPU ({})", done, reason)});
     }
 }
 

@@ -2,7 +2,9 @@
 
 #include "core/execute/batch.hpp"
 #include "core/execute/codec_choice.hpp"
+#include "core/execute/notes.hpp"
 #include "core/execute/pixel_size.hpp"
+#include "core/execute/stacks.hpp"
 
 namespace pixelbench {
 
@@ -15,6 +17,7 @@ struct BatchSetting {
     std::map<std::string, ImageFile> fixed;
     std::map<std::string, SaveOptions> save_options;
     mutable PixelSizes pixel_sizes{batch.pipeline, engine.catalogue};
+    mutable Stacks stacks{batch};
 };
 
 /// One file's way through a batch: read, run what it asks for, write. It may be tried several times.
@@ -50,7 +53,7 @@ public:
     enum class State { begun, read, sent_back, writing, done };
     State state = State::begun;
     std::exception_ptr error;
-    std::vector<std::string> notes;
+    std::vector<Note> notes;
     /// To be told once in a batch.
     std::vector<std::string> warnings;
 
@@ -60,7 +63,7 @@ private:
     /// Notes what the host has just done, and returns for how long.
     double note(Activity activity, double ms);
     std::vector<std::string> write_stream(const std::string& id, const std::string& path, const Stream& stream);
-    void add_notes(const std::string& file, const std::vector<std::string>& more);
+    std::vector<std::string> write_image(const std::string& id, const std::string& path, const Image& image);
 
     const BatchSetting& setting_;
     const BatchItem& item_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/files/pages.hpp"
 #include "core/files/turn.hpp"
 #include "core/text.hpp"
 

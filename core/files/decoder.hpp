@@ -53,9 +53,6 @@ std::unique_ptr<Decoder> open_webp(const Input& input);
 /// `detail` is a library's message.
 Error damaged_file(std::string_view format, std::string_view detail);
 
-/// For a file of so many pages, when none was asked for.
-std::string first_page_note(int pages);
-
 /// Adds a library's warning to the notes, unless it or several others are there already.
 void add_warning(std::vector<std::string>& notes, std::string_view warning);
 

@@ -39,6 +39,9 @@ private:
     std::vector<std::string> notes_;
 };
 
+/// What read_image says of a file of so many pages.
+std::string first_page_note(int pages);
+
 /// The endings that StackWriter takes.
 std::vector<std::string> stack_endings();
 

@@ -130,6 +130,19 @@ TEST_P(JpegBatch, EveryOrientationAndTheMetadataArrive) {
     }
 }
 
+TEST_P(JpegBatch, TheResolutionFollowsAndDamageIsToldOf) {
+    Folder folder("resize width=56 height=40");
+    const std::string file = encode_jpeg(noise_image({80, 112, 3}), {.resolution = {300, 200, "inch"}}, {});
+    folder.add(with_orientation(file, 6));
+    folder.add(file.substr(0, file.size() / 2) + "\xff\xd9");
+    folder.batch.configuration.device = GetParam();
+    const BatchSummary summary = run_batch(test_engine(), folder.batch, folder.tools);
+    EXPECT_THAT(summary.decoded.files, ElementsAre(Pair("cpu", 1), Pair(id(), 1)));
+    EXPECT_THAT(summary.encoded.files, ElementsAre(Pair(id(), 2)));
+    EXPECT_EQ(read_image(folder.scratch / "out0.jpg").metadata.resolution, (Resolution{100, 150, "inch"}));
+    EXPECT_THAT(folder.notes, ElementsAre(HasSubstr("1: the decoder warns: Corrupt JPEG data")));
+}
+
 TEST_P(JpegBatch, RunsInEveryModeAndAtEveryQuality) {
     Folder folder("invert");
     folder.add({Content::noise, 90, 70, {Sampling::ycc444, 100}});

@@ -105,6 +105,8 @@ TEST_F(Pages, AnMposViewsArePagesAndAGainMapIsNot) {
     const std::string stereo = with_second(row_of(1, PixelType::u8, {200, 200}), 0x020002);
     EXPECT_THAT(samples_of(PageReader(stereo, "").read(1).image), ElementsAre(200, 200));
     EXPECT_THAT(read_image(scratch.write("a.mpo", stereo)).notes, ElementsAre(HasSubstr("it has 2 pages")));
+    EXPECT_THAT(decode_image(stereo.substr(0, stereo.rfind("\xff\xd8")), "").notes,
+                ElementsAre(HasSubstr("does not hold")));
 
     const Image small = row_of(1, PixelType::u8, {200});
     EXPECT_THAT(decode_image(with_second(small, 0x010001), "").metadata.keepsakes, IsEmpty());

@@ -110,6 +110,22 @@ TEST_F(BatchWindow, MirrorsSubfoldersIfAsked) {
     EXPECT_THAT(files_in("out/june"), ElementsAre("a.png"));
 }
 
+TEST_F(BatchWindow, TakesPagesToFilesOrToStacks) {
+    StackWriter writer(folder.filePath("in/cells.tif").toStdString(), 3, {});
+    for (int page = 0; page < 3; ++page) writer.add(noise_image({8, 8, 3}, page), {});
+    open_dialog("out");
+    add("Add a folder", "in");
+    auto* pages = find<QLineEdit>("Pages");
+    QTest::keyClicks(pages, "1-");
+    EXPECT_THAT(run(), Says("all, N or A-B"));
+    QTest::keyClicks(pages, "2");
+    EXPECT_THAT(run(), Says("2 pages done in"));
+    QTest::mouseClick(box("One stack"), Qt::LeftButton, {}, {8, 8});
+    EXPECT_THAT(run(), Says("2 pages done in"));
+    EXPECT_THAT(files_in("out"), testing::UnorderedElementsAre("cells-0001.tif", "cells-0002.tif", "cells.tif"));
+    EXPECT_EQ(PageReader(folder.filePath("out/cells.tif").toStdString()).count(), 2);
+}
+
 class BatchWindowWithDevices : public BatchWindow {
 protected:
     Engine engine() override { return library::make_engine(); }

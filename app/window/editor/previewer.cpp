@@ -10,6 +10,7 @@
 #include "app/pictures/image_files.hpp"
 #include "app/pictures/pixels.hpp"
 #include "app/window/editor/document.hpp"
+#include "core/execute/pixel_size.hpp"
 #include "core/execute/plan.hpp"
 #include "core/log.hpp"
 #include "core/place/placement.hpp"
@@ -29,10 +30,10 @@ QByteArray digest(const std::vector<std::string>& parts) {
     return hash.result();
 }
 
-QByteArray source_key(const std::string& source) {
+QByteArray source_key(const std::string& source, int page = 0) {
     const QFileInfo file(QString::fromStdString(source));
     const qint64 changed = file.exists() ? file.lastModified().toMSecsSinceEpoch() : 0;
-    return digest({source, std::to_string(file.size()), std::to_string(changed)});
+    return digest({source, std::to_string(file.size()), std::to_string(changed), std::to_string(page)});
 }
 
 std::size_t bytes_of(const Image& image) {
@@ -50,6 +51,7 @@ public:
         // What the loader said comes before "it has no image".
         errors.merge(analysis_.errors);
         for (const SoundNode& sound : analysis_.nodes) {
+            origins_.push_back(sound.inputs.empty() ? sound.node->id : origins_[sound.inputs.front()]);
             const auto entry = owner.entries_.find(keys_.emplace_back(key_of(sound)));
             if (entry != owner.entries_.end() && entry->second.last_update) entry->second.last_update = owner.updates_;
         }
@@ -57,12 +59,24 @@ public:
 
     /// Empty if the node cannot be computed.
     Image image_of(const std::string& id) {
-        const auto found =
-            std::ranges::find_if(analysis_.nodes, [&](const SoundNode& sound) { return sound.node->id == id; });
-        if (found == analysis_.nodes.end()) return {};
+        const std::optional<std::size_t> index = index_of(id);
+        if (!index) return {};
         std::vector<int> uses(keys_.size());
-        uses[found - analysis_.nodes.begin()] = 1;
-        return compute(uses, true)[found - analysis_.nodes.begin()];
+        uses[*index] = 1;
+        return compute(uses, true)[*index];
+    }
+
+    [[nodiscard]] std::shared_ptr<const ScreenColors> colors_of(const std::string& id) const {
+        const std::optional<std::size_t> index = index_of(id);
+        return index ? inputs_.at(origins_[*index]).colors : nullptr;
+    }
+
+    [[nodiscard]] ImageMetadata metadata_of(const std::string& id) const {
+        const std::optional<std::size_t> index = index_of(id);
+        if (!index) return {};
+        ImageMetadata metadata = inputs_.at(origins_[*index]).file.metadata;
+        follow_steps(metadata, steps_between(analysis_, owner_.engine_.catalogue, origins_[*index], id));
+        return metadata;
     }
 
     void complete_thumbnails() {
@@ -102,7 +116,7 @@ public:
         for (const SoundNode& sound : analysis_.nodes) {
             const auto described = preview_.nodes.find(sound.node->id);
             if (described == preview_.nodes.end() || !described->second.format) continue;
-            if (sound.inputs.empty()) sources[sound.node->id] = owner_.load(source_of(*sound.node)).file.image;
+            if (sound.inputs.empty()) sources[sound.node->id] = inputs_.at(sound.node->id).file.image;
             for (const int input : sound.inputs) ends.erase(analysis_.nodes[input].node->id);
             ends.insert(sound.node->id);
         }
@@ -124,6 +138,13 @@ public:
     std::map<std::string, std::string> errors;
 
 private:
+    [[nodiscard]] std::optional<std::size_t> index_of(const std::string& id) const {
+        const auto found =
+            std::ranges::find_if(analysis_.nodes, [&](const SoundNode& sound) { return sound.node->id == id; });
+        return found == analysis_.nodes.end() ? std::nullopt
+                                              : std::optional<std::size_t>(found - analysis_.nodes.begin());
+    }
+
     Formats load_inputs() {
         Formats formats;
         for (const Node& node : request_.pipeline.nodes) {
@@ -132,9 +153,15 @@ private:
             progress_.report(0, "Loading " + source);
             try {
                 owner_.inputs_.push_back(input_keys_[node.id] = source_key(source));
-                const ImageFile file = owner_.load(source).file;
-                if (formats.empty()) preview_.metadata = file.metadata;
-                formats[node.id] = file.image.format();
+                Source loaded = owner_.load(source);
+                preview_.pages = std::max(preview_.pages, loaded.file.pages);
+                preview_.page = std::min(request_.page, preview_.pages - 1);
+                if (const int page = std::min(request_.page, loaded.file.pages - 1); page > 0) {
+                    owner_.inputs_.push_back(input_keys_[node.id] = source_key(source, page));
+                    loaded = owner_.load(source, page);
+                }
+                formats[node.id] = loaded.file.image.format();
+                inputs_[node.id] = std::move(loaded);
             } catch (const std::exception& error) {
                 errors[node.id] = error.what();
             }
@@ -204,7 +231,7 @@ private:
             preview_.computed.push_back(node.id);
             preview_.warnings.insert(preview_.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
             const Image image = outcome.images.at(node.id);
-            owner_.store(keys_[index], {{image}}).last_update = owner_.updates_;
+            owner_.store(keys_[index], {{image}, 0, inputs_.at(origins_[index]).colors}).last_update = owner_.updates_;
             owner_.trim();
             return image;
         } catch (const Cancelled&) {
@@ -222,9 +249,12 @@ private:
     const Progress& progress_;
     Preview& preview_;
     std::map<std::string, Key> input_keys_;
+    /// By node id.
+    std::map<std::string, Source> inputs_;
     Analysis analysis_;
-    /// By position in the analysis.
+    /// These two are by position in the analysis. An origin is the input at the end of a node's first wires.
     std::vector<Key> keys_;
+    std::vector<std::string> origins_;
 };
 
 void Previewer::update(const PreviewRequest& request, const Progress& progress,
@@ -237,7 +267,11 @@ void Previewer::update(const PreviewRequest& request, const Progress& progress,
     Pass pass(*this, request, progress, preview);
     inputs_.erase(inputs_.begin(), inputs_.begin() + static_cast<std::ptrdiff_t>(former_inputs));
     drop_superseded();
+    std::erase_if(readers_, [&](const auto& reader) { return std::ranges::count(inputs_, reader.first) == 0; });
     preview.image = pass.image_of(request.viewed);
+    preview.metadata = pass.metadata_of(request.viewed);
+    preview.colors = pass.colors_of(request.viewed);
+    preview.reference_colors = pass.colors_of(request.reference.node);
     if (request.reference.device.empty()) {
         preview.reference = pass.image_of(request.reference.node);
     } else {
@@ -268,17 +302,29 @@ void Previewer::update(const PreviewRequest& request, const Progress& progress,
     }
 }
 
-Previewer::Source Previewer::load(const std::string& source) {
-    const Key key = source_key(source);
+Previewer::Source Previewer::load(const std::string& source, int page) {
+    const Key key = source_key(source, page);
     if (const auto found = entries_.find(key); found != entries_.end() && !found->second.source.file.image.empty()) {
         found->second.last_use = ++clock_;
         return found->second.source;
     }
     const Stopwatch stopwatch;
-    const Source loaded{load_image(source), stopwatch.elapsed_ms()};
-    write_log(LogLevel::info, fmt::format("Loaded {}: {} in {:.0f} ms", source, describe(loaded.file.image.format()),
-                                          loaded.decode_ms));
-    for (const std::string& note : loaded.file.notes) write_log(LogLevel::warning, note);
+    const auto read_page = [&] {
+        std::unique_ptr<PageReader>& reader = readers_[source_key(source)];
+        if (!reader) reader = std::make_unique<PageReader>(source);
+        return reader->read(page);
+    };
+    Source loaded{page == 0 ? load_image(source) : read_page(), stopwatch.elapsed_ms()};
+    loaded.colors = ScreenColors::of(loaded.file.metadata.color_profile);
+    const std::string name = page == 0 ? source : fmt::format("{}, page {}", source, page);
+    write_log(page == 0 ? LogLevel::info : LogLevel::debug,
+              fmt::format("Loaded {}: {} in {:.0f} ms", name, describe(loaded.file.image.format()), loaded.decode_ms));
+    // The slider says so.
+    std::erase(loaded.file.notes, first_page_note(loaded.file.pages));
+    for (std::string& note : loaded.file.notes) {
+        note = fmt::format("{}: {}", name, note);
+        write_log(LogLevel::warning, note);
+    }
     trim();
     store(key, loaded);
     return loaded;
@@ -286,7 +332,8 @@ Previewer::Source Previewer::load(const std::string& source) {
 
 Previewer::Entry& Previewer::store(const Key& key, Source source) {
     Entry& entry = entries_[key];
-    if (entry.thumbnail.isNull()) entry.thumbnail = thumbnail_of(source.file.image, thumbnail_size);
+    if (entry.thumbnail.isNull())
+        entry.thumbnail = thumbnail_of(source.file.image, thumbnail_size, source.colors.get());
     cached_bytes_ += bytes_of(source.file.image) - bytes_of(entry.source.file.image);
     entry.source = std::move(source);
     entry.last_use = ++clock_;

@@ -9,7 +9,8 @@
 #include <string>
 
 #include "core/execute/engine.hpp"
-#include "core/files/image_file.hpp"
+#include "core/files/color.hpp"
+#include "core/files/pages.hpp"
 #include "core/graph/check.hpp"
 #include "core/result/result.hpp"
 
@@ -34,6 +35,8 @@ struct PreviewRequest {
     std::map<std::string, std::string> barred;
     /// Of the plan that is shown. Previews themselves run node by node.
     Schedule schedule = Schedule::fused;
+    /// Of every input; one that has fewer gives its last.
+    int page = 0;
 
     bool operator==(const PreviewRequest&) const = default;
 };
@@ -53,8 +56,14 @@ struct Preview {
     Image image;
     Image reference;
     std::string reference_error;
-    /// That of the first input.
+    /// That of the first input that leads to the viewed node, made true of it.
     ImageMetadata metadata;
+    /// Of the image and of the reference; null for sRGB.
+    std::shared_ptr<const ScreenColors> colors;
+    std::shared_ptr<const ScreenColors> reference_colors;
+    /// The most that an input has, and the one that is shown.
+    int pages = 1;
+    int page = 0;
     /// How `pixelbench run` would place and fuse the nodes that work; without times, and only in a complete preview.
     std::vector<StepResult> planned;
     /// The nodes that were run rather than found in the cache.
@@ -73,6 +82,8 @@ public:
     struct Source {
         ImageFile file;
         double decode_ms = 0;
+        /// Those of its profile, or for a result, of its input's; null for sRGB.
+        std::shared_ptr<const ScreenColors> colors;
     };
 
     /// The pipeline's own input images are kept even where they exceed the budget.
@@ -83,7 +94,7 @@ public:
     void update(const PreviewRequest& request, const Progress& progress, const std::function<void(Preview)>& publish);
 
     /// Decodes a file only if it is new or has changed. Throws Error.
-    Source load(const std::string& source);
+    Source load(const std::string& source, int page = 0);
 
     [[nodiscard]] std::size_t cached_bytes() const { return cached_bytes_; }
 
@@ -110,6 +121,8 @@ private:
     std::size_t cached_bytes_ = 0;
     std::map<Key, Entry> entries_;
     std::vector<Key> inputs_;
+    /// The files of the inputs, for their pages after the first.
+    std::map<Key, std::unique_ptr<PageReader>> readers_;
     /// What `auto` last chose, which the next preview follows until it has chosen again.
     std::map<std::string, std::string> placement_;
     std::uint64_t clock_ = 0;

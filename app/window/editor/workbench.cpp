@@ -120,6 +120,11 @@ void Workbench::pin_view(const std::string& node) {
     request_preview();
 }
 
+void Workbench::show_page(int page) {
+    page_ = page;
+    request_preview();
+}
+
 void Workbench::set_reference(const ViewReference& reference) {
     reference_ = reference;
     request_preview();
@@ -134,7 +139,7 @@ void Workbench::save_viewed_image(const QString& path) {
         const SaveOptions options = node.op == output_operation ? save_options_of(node, catalogue()) : SaveOptions();
         return [this, path, notes = save_image(path.toStdString(), viewed.image, viewed.metadata, options)] {
             tell(Severity::note, "Saved " + path);
-            for (const std::string& note : notes) tell(Severity::warning, to_qt(note));
+            for (const std::string& note : notes) tell(Severity::warning, path + ": " + to_qt(note));
         };
     });
 }
@@ -193,6 +198,7 @@ std::string Workbench::viewed_node() const {
 void Workbench::request_preview() {
     PreviewRequest request{without_layout(document_.pipeline()), document_.device(), viewed_node(), reference_};
     request.schedule = document_.configuration().schedule;
+    request.page = page_;
     if (!reference_.device.empty()) request.reference.node = request.viewed;
     for (const Node& node : request.pipeline.nodes) {
         if (!untrusted_code(node).empty())

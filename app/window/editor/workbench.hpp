@@ -48,6 +48,8 @@ public:
     [[nodiscard]] const Preview& preview() const { return preview_; }
     /// The node that the viewer shows; empty to follow the selection.
     void pin_view(const std::string& node);
+    /// Of inputs that have several, from 0.
+    void show_page(int page);
     /// An empty node with a device stands for the viewed node.
     void set_reference(const ViewReference& reference);
     /// As the pipeline stands now, even if the viewer has not caught up with it.
@@ -107,6 +109,7 @@ private:
     int preview_job_ = 0;
     Preview preview_;
     std::string pinned_view_;
+    int page_ = 0;
     ViewReference reference_;
     std::set<std::string> trusted_code_;
     std::set<std::string> warned_;

@@ -90,7 +90,9 @@ void Filmstrip::load_next_thumbnail() {
         next->setData(tried_role, true);
         const auto load = [next, path = next->data(path_role).toString()](const Progress&) -> Worker::Continuation {
             try {
-                return [next, picture = thumbnail_of(load_image(path.toStdString()).image, picture_size * 2)] {
+                const ImageFile file = load_image(path.toStdString());
+                const auto colors = ScreenColors::of(file.metadata.color_profile);
+                return [next, picture = thumbnail_of(file.image, picture_size * 2, colors.get())] {
                     // Padded, since a list would put a narrow picture at the left of its place.
                     QRect padded({}, picture_size * 2);
                     padded.moveCenter(picture.rect().center());

@@ -43,7 +43,8 @@ ImageView::ImageView() {
 
 void ImageView::set_content(Content content) {
     const auto pixels = [](const Content& shown) {
-        return std::tuple(shown.image.data(), shown.reference.data(), shown.comparison, shown.display);
+        return std::tuple(shown.image.data(), shown.reference.data(), shown.comparison, shown.display, shown.colors,
+                          shown.reference_colors);
     };
     const bool same = pixels(content) == pixels(content_);
     content_ = std::move(content);
@@ -128,12 +129,12 @@ ImageView::Layers ImageView::render(const Content& content, const QRectF& region
     const bool subtracts =
         content.comparison == CompareMode::difference && format.width == other.width && format.height == other.height;
     Layers layers{render_region(content.image, subtracts ? content.reference : Image(), content.display, region, size,
-                                taps, stop)};
+                                taps, stop, content.colors.get())};
     if (content.comparison == CompareMode::wipe && !content.reference.empty()) {
         const auto stretch =
             QTransform::fromScale(1.0 * other.width / format.width, 1.0 * other.height / format.height);
-        layers.reference =
-            render_region(content.reference, {}, content.display, stretch.mapRect(region), size, taps, stop);
+        layers.reference = render_region(content.reference, {}, content.display, stretch.mapRect(region), size, taps,
+                                         stop, content.reference_colors.get());
     }
     return layers;
 }

@@ -27,6 +27,9 @@ public:
         QString reference_name;
         /// Shown while there is no image.
         QString message;
+        /// Of the image and of the reference; null for sRGB.
+        std::shared_ptr<const ScreenColors> colors;
+        std::shared_ptr<const ScreenColors> reference_colors;
     };
 
     ImageView();

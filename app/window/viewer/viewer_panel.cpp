@@ -9,6 +9,7 @@
 #include "app/charts/labels.hpp"
 #include "app/window/forms/number_box.hpp"
 #include "app/window/style/widgets.hpp"
+#include "app/window/viewer/page_slider.hpp"
 
 namespace pixelbench::app {
 namespace {
@@ -36,7 +37,8 @@ ViewerPanel::ViewerPanel(Workbench& workbench)
       wipe_(make_action(this, "&Wipe", "wipe", {{"Ctrl+Shift+W"}})),
       difference_(make_action(this, "&Difference", "difference", {{"Ctrl+Shift+D"}})),
       histogram_(make_action(this, "&Histogram", "histogram", {{"Ctrl+H"}})),
-      probe_(line_label("faint")) {
+      probe_(line_label("faint")),
+      pages_(new PageSlider(workbench)) {
     probe_->setObjectName("probe");
     auto* footer = new QWidget;
     footer->setProperty("role", "strip");
@@ -51,7 +53,9 @@ ViewerPanel::ViewerPanel(Workbench& workbench)
     layout->setSpacing(0);
     layout->addWidget(make_tools());
     layout->addWidget(view_, 1);
+    layout->addWidget(pages_);
     layout->addWidget(footer);
+    actions_ << pages_->actions();
 
     connect(view_, &ImageView::probe_moved, this, &ViewerPanel::show_probe);
     connect(view_, &ImageView::zoom_changed, this, &ViewerPanel::show_probe);
@@ -177,6 +181,8 @@ void ViewerPanel::show_preview() {
     ImageView::Content content{preview.image,         comparison() == CompareMode::none ? Image() : preview.reference,
                                comparison(),          display_,
                                to_qt(preview.viewed), against_->currentText().section(' ', 1)};
+    content.colors = preview.colors;
+    content.reference_colors = preview.reference_colors;
     const auto node = preview.nodes.find(preview.viewed);
     if (preview.viewed.empty()) {
         content.message = "Drop an image here, or open one with Ctrl+O.";

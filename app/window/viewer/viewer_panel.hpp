@@ -11,6 +11,7 @@ class QLabel;
 namespace pixelbench::app {
 
 class NumberBox;
+class PageSlider;
 
 /// The image with its tools: which node, against what, which channel and which range.
 class ViewerPanel : public QWidget {
@@ -40,6 +41,7 @@ private:
     QAction* histogram_;
     QList<QAction*> actions_;
     QLabel* probe_;
+    PageSlider* pages_;
     QWidget* range_ = nullptr;
     NumberBox* black_ = nullptr;
     NumberBox* white_ = nullptr;

@@ -9,6 +9,7 @@
 #include "core/files/jpeg/libjpeg.hpp"
 #include "core/files/jpeg/segments.hpp"
 #include "core/files/libvips.hpp"
+#include "core/files/pages.hpp"
 #include "core/files/turn.hpp"
 
 // After jpeglib.h.
@@ -45,7 +46,9 @@ public:
         tell_warnings(file);
         std::vector pages{bytes_};
         for (const AppendedImage& other : appended_images(codec_, bytes_)) {
-            if (other.is_frame || Decompressor(other.bytes).has_format(stored)) {
+            if (!other.bytes.starts_with(jpeg_signature)) {
+                add_warning(file.notes, "it lists a further image that it does not hold");
+            } else if (other.is_frame || Decompressor(other.bytes).has_format(stored)) {
                 pages.push_back(other.bytes);
             } else {
                 file.metadata.keepsakes.push_back({"gain or depth map"});

@@ -88,8 +88,7 @@ std::vector<AppendedImage> appended_images(const jpeg_decompress_struct& codec, 
         for (std::size_t entry = entry_bytes; entry < list.size(); entry += entry_bytes) {
             const std::uint64_t kind = word(entry) >> 16U & 0xffU;
             const std::string_view bytes = part_of(from_index, word(entry + 8));
-            // An editor may have kept the index and dropped the images.
-            if (kind != thumbnail && bytes.starts_with(jpeg_signature)) images.push_back({bytes, kind == frame});
+            if (kind != thumbnail) images.push_back({bytes, kind == frame});
         }
     }
     return images;

@@ -13,6 +13,7 @@ namespace pixelbench {
 ImageMetadata metadata_of(const jpeg_decompress_struct& codec);
 
 struct AppendedImage {
+    /// From where the index says that it starts, which may be untrue.
     std::string_view bytes;
     /// Whether the file says that it is one more view, as in a stereo pair. A gain map is of no stated kind.
     bool is_frame = false;
