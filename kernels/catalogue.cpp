@@ -3,6 +3,7 @@
 // One line an operation, in the palette's order. NAME_operation() is defined in kernels/FAMILY/NAME/NAME.cpp.
 #define OPERATIONS(ENTRY)      \
     ENTRY(resize)              \
+    ENTRY(letterbox)           \
     ENTRY(crop)                \
     ENTRY(pad)                 \
     ENTRY(flip)                \
@@ -14,6 +15,7 @@
     ENTRY(color_matrix)        \
     ENTRY(channel)             \
     ENTRY(merge)               \
+    ENTRY(flatten)             \
     ENTRY(levels)              \
     ENTRY(brightness_contrast) \
     ENTRY(gamma)               \
@@ -21,6 +23,7 @@
     ENTRY(normalize)           \
     ENTRY(equalize)            \
     ENTRY(convert)             \
+    ENTRY(standardize)         \
     ENTRY(gaussian)            \
     ENTRY(box)                 \
     ENTRY(median)              \
@@ -38,6 +41,7 @@
     ENTRY(morphology)          \
     ENTRY(arithmetic)          \
     ENTRY(blend)               \
+    ENTRY(overlay)             \
     ENTRY(axpy)                \
     ENTRY(matmul)              \
     ENTRY(dct)                 \

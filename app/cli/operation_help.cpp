@@ -115,9 +115,13 @@ constexpr std::string_view manual_head = R"(# Operations
 
 Generated from the catalogue by `pixelbench ops --markdown > docs/operations.md`.
 
-Images hold u8, u16 or f32 samples in 1 to 4 channels. An **exact** operation gives integer images that are
-bit-identical on every device, schedule and transfer mode. A **level** is in the image's own range (255, 65535 or 1), or
-a percentage of it such as `25%`. A **matrix** is written row by row, as `1,2,1;2,4,2;1,2,1`.
+Images hold u8, u16 or f32 samples in 1 to 4 channels. The last of 2 or 4 is alpha or, if its file says so, plain data such
+as infrared. Data counts as one more colour channel, except that `rgb2gray`, `colorspace`, `color_matrix` and `overlay`
+pass it through.
+
+An **exact** operation gives integer images that are bit-identical on every device, schedule and transfer mode. A
+**level** is in the image's own range (255, 65535 or 1), or a percentage of it such as `25%`. **Numbers** are written as
+`0.5,0.4,0.3`, and a **matrix** row by row, as `1,2,1;2,4,2;1,2,1`.
 )";
 
 }  // namespace

@@ -18,9 +18,22 @@ std::string megabytes(std::size_t bytes) {
     return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
 }
 
+/// What tables take on the host besides their slots: the CPU's bodies keep their own, and a constant is made there
+/// before it is copied to its place.
+std::size_t table_bytes(const Script& script, const Plan& plan) {
+    std::size_t bytes = 0;
+    for (const Slot& slot : script.slots.all()) bytes = std::max(bytes, slot.contents ? slot.bytes : 0);
+    for (const Step& step : plan.steps) {
+        for (const Task& task : step.tasks) {
+            for (const Stage& stage : task.pass.stages) bytes += step.on_host ? stage.remap.rows_bytes : 0;
+        }
+    }
+    return bytes;
+}
+
 /// The system would grant more than it has, and end the program when that is touched.
 void check_host_memory(const Script& script, const Plan& plan) {
-    std::size_t needed = 0;
+    std::size_t needed = table_bytes(script, plan);
     for (const auto& source : plan.sources) needed += plan.values[source.second].bytes();
     for (const Slot& slot : script.slots.all()) {
         const bool is_the_source = slot.source >= 0 && slot.kind == MemoryKind::pageable;
@@ -28,8 +41,8 @@ void check_host_memory(const Script& script, const Plan& plan) {
     }
     static const std::size_t present = memory_bytes() + swap_bytes();
     if (needed <= present) return;
-    throw Error(fmt::format("the images need {} of host memory at once, and this machine has {}", megabytes(needed),
-                            megabytes(present)));
+    throw Error(fmt::format("the images and tables need {} of host memory at once, and this machine has {}",
+                            megabytes(needed), megabytes(present)));
 }
 
 /// The transfers of the roundtrip schedule, on steps that stay fused as they are.

@@ -79,6 +79,17 @@ std::optional<Task> join_if_cheaper(const std::vector<Task>& tasks, const Device
     return together && *together < apart ? std::optional(std::move(joined)) : std::nullopt;
 }
 
+/// All of a node's tasks if that pays, and else as many of the last ones as do.
+void join_last_tasks(std::vector<Task>& tasks, const Device& device, const std::vector<Format>& values) {
+    for (auto first = tasks.begin(); first + 1 < tasks.end(); ++first) {
+        std::optional<Task> joined = join_if_cheaper({first, tasks.end()}, device, values);
+        if (!joined) continue;
+        *first = std::move(*joined);
+        tasks.erase(first + 1, tasks.end());
+        return;
+    }
+}
+
 }  // namespace
 
 // From the outputs backwards, a node joins the group that holds all its readers. That finds chains, and diamonds too.
@@ -91,9 +102,7 @@ std::vector<Step> form_steps(const std::vector<Placed>& nodes, bool fuse, std::v
         Step own{{node.sound->node->id}, node.device->info().id, split_node(node, values)};
         own.on_host = node.device->on_host();
         own.kind = node.kind;
-        if (own.tasks.size() > 1) {
-            if (auto joined = join_if_cheaper(own.tasks, *node.device, values)) own.tasks = {std::move(*joined)};
-        }
+        join_last_tasks(own.tasks, *node.device, values);
         int home = fuse && !node.wanted ? reading_step.at(node.output) : several;
         std::optional<Task> joined;
         if (home != several && steps[home].device == own.device && steps[home].tasks.size() == 1 &&

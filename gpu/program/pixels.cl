@@ -63,10 +63,15 @@ INLINE float add_tap(float sum, float sample, float weight, const int bytes) {
     return bytes < 4 || weight != 0.0f ? fma(sample, weight, sum) : sum;
 }
 
-// An integer level itself, and for a float the u16 that `convert` makes of it.
-INLINE int bin_of(float sample, const int bytes) {
-    if (bytes == 4) return (int)(saturate_level(sample, 1.0f) * 65535.0f + 0.5f);
-    return (int)(as_uint(sample + MAGIC) & (bytes == 1 ? 0xffu : 0xffffu));
+// An integer level as an index.
+INLINE int bin_of(float sample, const int bytes) { return (int)(as_uint(sample + MAGIC) & (bytes == 1 ? 0xffu : 0xffffu)); }
+
+// The twin of FloatBins in kernels/color/histogram.cpp.
+INLINE int float_bin(float sample, float least, float greatest) {
+    const float span = 0.5f * greatest - 0.5f * least;
+    const bool spans = span > 1e-30f;
+    const float start = spans ? 0.5f * least : 0.0f, gain = spans ? 65533.0f / span : 131070.0f;
+    return (int)(saturate_level((0.5f * sample - start) * gain + (spans ? 1.0f : 0.0f), 65535.0f) + 0.5f);
 }
 
 INLINE void unpack_samples(const uint* words, float* samples, const int count, const int bytes) {

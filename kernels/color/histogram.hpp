@@ -8,7 +8,8 @@
 namespace pixelbench::kernels {
 
 /// How a colour channel's histogram becomes the table that its samples are looked up in. An 8-bit image has 256 bins
-/// and the others 65536. Floats are clipped to 0 and 1; NaN is not counted, and is looked up as 0.
+/// and the others 65536. A channel's finite floats span all but the two at the ends, which the infinities have. Hidden
+/// pixels and NaN are not counted; NaN is looked up in the first.
 struct HistogramRule {
     /// Defines the kernel `make_table(counts, table)`, which runs with a work-group a channel; see bins.cl.
     std::string_view source;
@@ -16,7 +17,7 @@ struct HistogramRule {
     void (*make_table)(std::span<const std::uint32_t> counts, std::span<int> table) = nullptr;
 };
 
-/// A reduction to the counts, a stage that makes the table, and the look-up.
+/// Reductions to the range of floats and to the counts, a stage that makes the table, and the look-up.
 /// Throws UsageError if the image has more pixels than a bin can count.
 std::vector<Stage> histogram_stages(const Format& input, const HistogramRule& rule);
 

@@ -61,7 +61,8 @@ Stage pick_stage(const std::vector<Format>& inputs, const std::vector<Pick>& pic
     bool interleaves = picks.size() == inputs.size() && picks.size() > 1;
     int position = 0;
     for (const Pick& pick : picks) {
-        samples += fmt::format("{}[{}], ", "abc"[pick.input], pick.channel);
+        samples +=
+            pick.input == Pick::white ? "FULL_SCALE, " : fmt::format("{}[{}], ", "abc"[pick.input], pick.channel);
         if (pick.input != position++ || inputs[pick.input].channels > 1) interleaves = false;
     }
     Stage stage{.output = inputs[0].with_channels(static_cast<int>(picks.size())),
@@ -71,9 +72,14 @@ Stage pick_stage(const std::vector<Format>& inputs, const std::vector<Pick>& pic
                 .defines = {{"PICKS", samples}},
                 .row = [picks](const RowCall& call) {
                     int channel = 0;
-                    for (const Pick& pick : picks)
-                        std::memcpy(call.output_plane(channel++), call.plane(pick.input, pick.channel),
-                                    call.count * sizeof(float));
+                    for (const Pick& pick : picks) {
+                        float* plane = call.output_plane(channel++);
+                        if (pick.input == Pick::white) {
+                            std::fill_n(plane, call.count, full_scale(call.input.type));
+                        } else {
+                            std::copy_n(call.plane(pick.input, pick.channel), call.count, plane);
+                        }
+                    }
                 }};
     if (inputs[0].type != PixelType::u8) return stage;
     if (interleaves) stage.use_packed(ROW_FUNCTION(interleave_bytes));

@@ -6,6 +6,9 @@ namespace pixelbench::kernels {
 
 /// One channel of one of a stage's inputs, of which there are at most three.
 struct Pick {
+    /// In place of an input.
+    static constexpr int white = -1;
+
     int input = 0;
     int channel = 0;
 };

@@ -1,12 +1,26 @@
 #include <opencv2/imgproc.hpp>
 
+#include "kernels/geometry/resize/resampling.hpp"
 #include "kernels/opencv/calls.hpp"
 
 namespace pixelbench::kernels::opencv {
 namespace {
 
 Call resize(const Request& node) {
+    if (node.boolean("antialias")) return {};
     return [method = node.interpolation()](const Images& m) { cv::resize(m.in, m.out, m.out.size(), 0, 0, method); };
+}
+
+Call letterbox(const Request& node) {
+    if (node.boolean("antialias")) return {};
+    const Format fitted = fitted_within(node.input, node.output.width, node.output.height, node.boolean("enlarge"));
+    return [size = cv::Size(fitted.width, fitted.height), method = node.interpolation(),
+            fill = node.level_of("fill")](const Images& m) {
+        const cv::Size bars = m.out.size() - size;
+        cv::resize(m.in, m.spare[0], size, 0, 0, method);
+        cv::copyMakeBorder(m.spare[0], m.out, bars.height / 2, bars.height - bars.height / 2, bars.width / 2,
+                           bars.width - bars.width / 2, cv::BORDER_CONSTANT, cv::Scalar::all(fill));
+    };
 }
 
 Call crop(const Request& node) {
@@ -59,8 +73,8 @@ Call transpose(const Request& /*node*/) {
 }  // namespace
 
 Calls geometry_calls() {
-    return {{"resize", resize}, {"crop", crop},          {"pad", pad}, {"flip", flip}, {"rotate", rotate},
-            {"warp", warp},     {"transpose", transpose}};
+    return {{"resize", resize}, {"letterbox", letterbox}, {"crop", crop}, {"pad", pad},
+            {"flip", flip},     {"rotate", rotate},       {"warp", warp}, {"transpose", transpose}};
 }
 
 }  // namespace pixelbench::kernels::opencv

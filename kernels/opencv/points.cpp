@@ -97,6 +97,21 @@ Call normalize(const Request& node) {
     };
 }
 
+Call standardize(const Request& node) {
+    if (node.input.has_alpha() || node.input.channels != node.output.channels) return {};
+    const auto each_channel = [&](std::string_view name) {
+        const std::vector<double> numbers = node.numbers(name);
+        cv::Scalar scalar;
+        for (int channel = 0; channel < 4; ++channel) scalar[channel] = numbers[channel % numbers.size()];
+        return scalar;
+    };
+    return [mean = each_channel("mean"), deviation = each_channel("std"), white = node.white()](const Images& m) {
+        m.in.convertTo(m.out, CV_32F, 1 / white);
+        cv::subtract(m.out, mean, m.out);
+        cv::divide(m.out, deviation, m.out);
+    };
+}
+
 Call equalize(const Request& node) {
     if (!node.is(PixelType::u8, 1)) return {};
     return [](const Images& m) { cv::equalizeHist(m.in, m.out); };
@@ -163,6 +178,7 @@ Calls point_calls() {
             {"normalize", normalize},
             {"equalize", equalize},
             {"threshold", threshold},
+            {"standardize", standardize},
             {"otsu", otsu},
             {"arithmetic", arithmetic},
             {"blend", blend},

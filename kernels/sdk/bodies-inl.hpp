@@ -69,7 +69,7 @@ HWY_INLINE void pixels_of_bytes(const RowCall& call) {
         fetch_ahead(from);
         fetch_ahead(to);
         const auto [red, green, blue] = load_rgb_bytes(from);
-        const Real in[3] = {red, green, blue};
+        const Real in[4] = {red, green, blue, blue};
         Real out[Code::OUT_CHANNELS];
         code.body(in, in, in, out, code.values);
         UNROLL for (Real& level : out) level = floor((Saturates ? fmin(fmax(level, 0.0F), 255.0F) : level) + 0.5F);

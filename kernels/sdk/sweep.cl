@@ -27,6 +27,10 @@
         }                                                                                                   \
     }
 
+// In an action: whether the quad's `i`th sample is a colour's, within the image, and not hidden by alpha.
+#define IS_SEEN(i) \
+    ((i) % CHANNELS < COLORS && x + (i) / CHANNELS < width && !(COLORS < CHANNELS && samples[(i) | (CHANNELS - 1)] <= 0.0f))
+
 INLINE void store_quad(GLOBAL uchar* to, int pitch, int x, int y, const float* samples) {
     uint words[QUAD_WORDS];
     pack_quad(samples, words, CHANNELS, SAMPLE_BYTES);

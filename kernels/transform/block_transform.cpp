@@ -25,12 +25,15 @@ std::vector<BlockRun> block_runs(int length, int block) {
 }
 
 MatrixBatch matrix_on_device(Recorder& recorder, const BlockTransform& transform, int size, bool transposed) {
-    std::vector<float> cells = transform.matrix(size);
     const std::size_t side = size;
-    for (std::size_t y = 0; transposed != transform.inverse && y < side; ++y) {
-        for (std::size_t x = 0; x < y; ++x) std::swap(cells[y * side + x], cells[x * side + y]);
-    }
-    return {recorder.constant(cells), 0, size, 0};
+    const auto make = [=] {
+        std::vector<float> cells = transform.matrix(size);
+        for (std::size_t y = 0; transposed != transform.inverse && y < side; ++y) {
+            for (std::size_t x = 0; x < y; ++x) std::swap(cells[y * side + x], cells[x * side + y]);
+        }
+        return cells;
+    };
+    return {recorder.constant(side * side, make), 0, size, 0};
 }
 
 }  // namespace

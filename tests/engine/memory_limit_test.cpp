@@ -60,6 +60,8 @@ TEST_P(MemoryLimit, CutsFlipsAndResizesRunInStrips) {
     for (const std::string text :
          {"resize width=50", "resize scale=1.7 method=cubic", "resize scale=0.3 method=area", "flip direction=both",
           "crop x=3 y=40 width=250 height=301", "pad top=70 bottom=9 left=5 border=reflect",
+          "resize scale=0.3 method=lanczos antialias=true", "letterbox width=200 height=100",
+          "letterbox width=100 height=400",
           "invert | flip direction=vertical | gaussian size=5 | resize scale=0.5 | pad top=30"}) {
         SCOPED_TRACE(text);
         EXPECT_THAT(warnings_of(chain(text), noise_source(333, 500), 150'000), Contains(HasSubstr("in strips")));
@@ -96,6 +98,37 @@ TEST_P(MemoryLimit, ReductionsSeeEveryStrip) {
         SCOPED_TRACE(text);
         EXPECT_THAT(warnings_of(chain(text), sources, 150'000), Contains(HasSubstr("in strips")));
     }
+}
+
+TEST_P(MemoryLimit, AHistogramOfFloatsSeesEveryStripTwice) {
+    Images sources = noise_source(333, 1500, 1, PixelType::f32);
+    const Image& image = sources.at("in");
+    for (int y = 0; y < 1500; ++y) {
+        for (int x = 0; x < 333; ++x) image.set(x, y, 0, 100 * image.at(x, y, 0) + y);
+    }
+    EXPECT_THAT(warnings_of(chain("otsu"), sources, 1'200'000), Contains(HasSubstr("in strips")));
+}
+
+TEST_P(MemoryLimit, AnOverlayRunsInStrips) {
+    Images sources = noise_source(333, 500);
+    sources["in2"] = noise_image({50, 40, 4});
+    for (const std::string text : {"overlay scale=0.4 margin=9", "overlay anchor=center"})
+        EXPECT_THAT(warnings_of(chain(text), sources, 150'000), Contains(HasSubstr("in strips"))) << text;
+}
+
+TEST_P(MemoryLimit, TablesAreCountedBeforeTheyAreMade) {
+    const Configuration configuration{.device = GetParam(), .memory_limit = 100'000'000};
+    for (const std::string text : {"dct variant=naive", "hadamard block=0 variant=naive"}) {
+        Plan plan = make_plan(test_engine(), chain(text), {{"in", {16384, 1, 1}}}, configuration);
+        EXPECT_THAT([&] { Job(test_engine().devices, plan, configuration); },
+                    ThrowsMessage<Error>(HasSubstr("needs 1073.9 MB")));
+    }
+}
+
+TEST(HostMemory, CountsTheTablesOfTheCpusBodies) {
+    Plan plan = make_plan(test_engine(), chain("resize scale=2"), {{"in", {8, 8, 1}}}, {"cpu"});
+    plan.steps.front().tasks.front().pass.stages.front().remap.rows_bytes = std::size_t{1} << 50U;
+    EXPECT_THAT([&] { Job(test_engine().devices, plan, {"cpu"}); }, ThrowsMessage<Error>(HasSubstr("tables need")));
 }
 
 TEST_P(MemoryLimit, TablesCount) {

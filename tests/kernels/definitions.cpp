@@ -2,17 +2,76 @@
 
 namespace pixelbench {
 
+namespace {
+
+/// Pillow's weight for a pixel `d` filter widths away.
+double pillow_weight(const std::string& method, double d) {
+    const auto sinc = [](double x) { return x == 0 ? 1 : std::sin(CV_PI * x) / (CV_PI * x); };
+    if (method == "linear") return std::max(1 - d, 0.0);
+    if (method == "lanczos") return d < 3 ? sinc(d) * sinc(d / 3) : 0;
+    if (d < 1) return 1.5 * d * d * d - 2.5 * d * d + 1;
+    return d < 2 ? -0.5 * d * d * d + 2.5 * d * d - 4 * d + 2 : 0;
+}
+
+}  // namespace
+
 Picture binned(const Picture& in) {
     if (in.format.type != PixelType::f32) return in;
-    return {in.format.with(PixelType::u16),
-            [&](int x, int y, int c) { return std::floor(static_cast<float>(in(x, y, c)) * 65535 + 0.5F); }};
+    const std::vector<std::vector<double>> sorted = sorted_channels(in);
+    // In float: which way a sample at the edge of a bin goes is not a matter of precision.
+    Picture bins = in.with_colors([&](int x, int y, int c) {
+        const auto sample = static_cast<float>(in(x, y, c));
+        if (sorted[c].empty() || sorted[c].front() == sorted[c].back()) return std::floor(sample * 65535 + 0.5F);
+        const auto least = static_cast<float>(sorted[c].front());
+        const float place = (sample - least) * (65533 / (static_cast<float>(sorted[c].back()) - least)) + 1;
+        return std::floor(std::clamp(place, 0.0F, 65535.0F) + 0.5F);
+    });
+    bins.format.type = PixelType::u16;
+    return bins;
 }
 
 std::vector<std::vector<double>> sorted_channels(const Picture& in) {
-    std::vector<std::vector<double>> channels(in.format.channels);
-    for (std::size_t i = 0; i < in.samples.size(); ++i) channels[i % channels.size()].push_back(in.samples[i]);
+    std::vector<std::vector<double>> channels(in.format.color_channels());
+    for (std::size_t first = 0; first < in.samples.size(); first += in.format.channels) {
+        if (in.format.has_alpha() && in.samples[first + channels.size()] == 0) continue;
+        for (std::size_t c = 0; c < channels.size(); ++c) channels[c].push_back(in.samples[first + c]);
+    }
     for (std::vector<double>& channel : channels) std::ranges::sort(channel);
     return channels;
+}
+
+cv::Size scaled_size(const Format& format, double scale) {
+    return {std::max(1, cvFloor(format.width * scale + 0.5)), std::max(1, cvFloor(format.height * scale + 0.5))};
+}
+
+Picture resized(const Picture& in, cv::Size size, const std::string& method, bool antialias) {
+    const auto along = [&](int position, int from, int to, const auto& sample) {
+        if (method == "nearest") return sample(position * from / to);
+        if (method == "nearest_exact") return sample((2 * position + 1) * from / (2 * to));
+        const double start = 1.0 * position * from / to;
+        const double end = (position + 1.0) * from / to;
+        const double stretch = antialias ? std::max(end - start, 1.0) : 1;
+        double sum = 0;
+        double total = 0;
+        for (int i = cvFloor(start - 4 * stretch); i < end + 4 * stretch; ++i) {
+            const double distance = std::abs(i + 0.5 - (start + end) / 2);
+            double weight = std::max(0.0, std::min(end, i + 1.0) - std::max(start, 1.0 * i));
+            if (method != "area" && !antialias) weight = interpolation_weight(method, distance);
+            if (method != "area" && antialias)
+                weight = i < 0 || i >= from ? 0 : pillow_weight(method, distance / stretch);
+            sum += weight * sample(std::clamp(i, 0, from - 1));
+            total += weight;
+        }
+        return sum / total;
+    };
+    return resampled(in, method == "nearest_exact" ? "nearest" : method, [&](const Picture& from) {
+        const Picture rows(from.format.with_size(size.width, from.format.height), [&](int x, int y, int c) {
+            return along(x, from.format.width, size.width, [&](int i) { return from(i, y, c); });
+        });
+        return Picture(from.format.with_size(size.width, size.height), [&](int x, int y, int c) {
+            return along(y, from.format.height, size.height, [&](int i) { return rows(x, i, c); });
+        });
+    });
 }
 
 double interpolation_weight(const std::string& method, double distance) {

@@ -6,8 +6,9 @@ namespace pixelbench {
 
 // What the references of related operations share.
 
-/// The bin of a histogram that each sample falls in: a float counts as the u16 that `convert` makes of it.
+/// The bin of a histogram that each colour sample falls in. A channel's floats span all bins but the two at the ends.
 Picture binned(const Picture& in);
+/// The samples of each colour channel, without those that alpha hides.
 std::vector<std::vector<double>> sorted_channels(const Picture& in);
 
 /// OpenCV's weight for a pixel `distance` away, by the name of a method: linear, cubic or lanczos. Not normalised.
@@ -16,6 +17,9 @@ double interpolation_weight(const std::string& method, double distance);
 int interpolation_flag(const std::string& method);
 /// Applies a resampling `filter` with colour weighted by alpha, which `nearest` has no need of.
 Picture resampled(const Picture& in, const std::string& method, const std::function<Picture(const Picture&)>& filter);
+cv::Size scaled_size(const Format& format, double scale);
+/// As `resize` with that method.
+Picture resized(const Picture& in, cv::Size size, const std::string& method, bool antialias);
 /// `backward` takes an output pixel to its place in the input. Uses the arguments `method` and `border`.
 Picture warped(const Picture& in, const cv::Matx33d& backward, cv::Size size, const Arguments& arguments);
 

@@ -89,6 +89,74 @@ TEST_P(Operations, HistogramsClipInfinityAndSkipNan) {
         EXPECT_THAT(run_row(chain, {not_a_number, not_a_number}), close_to({0, 0}));
 }
 
+TEST_P(Operations, HistogramsSpanEachChannelsFloats) {
+    const Image counts = painted({8, 8, 3, PixelType::f32}, [](int x, int y, int c) {
+        return (x < 4 && y < 4 ? 900 : 100) * std::array{1.0, 1e-9, 1e30}.at(c) - (c == 0 ? 5000 : 0);
+    });
+    const Image expected = painted(counts.format(), [](int x, int y, int) { return x < 4 && y < 4 ? 1 : 0; });
+    for (const char* chain : {"otsu", "equalize"}) EXPECT_TRUE(same_pixels(expected, run(chain, counts))) << chain;
+}
+
+TEST_P(Operations, HiddenPixelsAreNotCounted) {
+    for (const PixelType type : {PixelType::u8, PixelType::f32}) {
+        const double unit = full_scale(type) / 255.0;
+        // Two tones, between transparent black and transparent white.
+        const Image cutout = painted({80, 4, 2, type}, [=](int x, int, int c) {
+            return unit * (c == 0 ? std::array{0, 100, 150, 255} : std::array{0, 255, 9, 0}).at(x < 70 ? x / 30 : 3);
+        });
+        for (const char* chain : {"otsu", "equalize", "normalize"}) {
+            const Image out = run(chain, cutout);
+            EXPECT_NEAR(out.at(30, 0, 0), 0, 1e-6) << chain;
+            EXPECT_NEAR(out.at(60, 0, 0), full_scale(type), 1e-6) << chain;
+        }
+    }
+}
+
+TEST_P(Operations, ResizePicksByCornersOrByCentres) {
+    const std::vector<double> ramp{0, 1, 2, 3, 4, 5, 6, 7, 8};
+    EXPECT_THAT(run_row("resize width=3 height=1 method=nearest", ramp), close_to({0, 3, 6}));
+    EXPECT_THAT(run_row("resize width=3 height=1 method=nearest_exact", ramp), close_to({1, 4, 7}));
+}
+
+TEST_P(Operations, AntialiasGivesPillowsValues) {
+    // By Pillow 9.4, in its mode F.
+    const std::vector<double> row{0, 1, 0, 1, 0, 1, 9, 1, 0, 4};
+    EXPECT_THAT(run_row("resize width=3 height=1 antialias=true method=linear", row),
+                close_to({0.47458, 2.00000, 2.55932}));
+    EXPECT_THAT(run_row("resize width=3 height=1 antialias=true method=cubic", row),
+                close_to({0.25864, 2.09483, 2.72122}));
+    EXPECT_THAT(run_row("resize width=3 height=1 antialias=true method=lanczos", row),
+                close_to({0.06803, 2.13532, 2.88432}));
+}
+
+TEST_P(Operations, AreaIsTheMeanAlsoWhereOneSideGrows) {
+    const Image stripes = painted({10, 20, 1}, [](int, int y, int) { return y % 5 == 0 ? 250 : 0; });
+    EXPECT_THAT(Picture(run("resize width=11 height=4 method=area", stripes)).samples, testing::Each(50));
+}
+
+TEST_P(Operations, LetterboxIsWithinALevelOfOpenCvsOnBytes) {
+    const Image frame = noise_image({1000, 563, 3});
+    cv::Mat3b expected(640, 640, cv::Vec3b::all(114));
+    cv::resize(cv::Mat3b(to_mat(Picture(frame))), expected(cv::Rect(0, 140, 640, 360)), {640, 360});
+    const cv::Mat3b ours(to_mat(Picture(run("letterbox width=640 height=640 fill=114", frame))));
+    EXPECT_LE(cv::norm(expected, ours, cv::NORM_INF), 1);
+}
+
+TEST_P(Operations, OverlayLiesAtItsAnchorAndChangesNothingElse) {
+    const Image photo = noise_image({300, 200, 3});
+    const Image mark = painted({20, 10, 2, PixelType::u16}, [](int, int, int) { return 65535; });
+    const Image out = run_chain(GetParam(), "overlay margin=5% scale=0.2", {photo, mark});
+    const cv::Rect place(230, 160, 60, 30);
+    EXPECT_TRUE(same_pixels(
+        painted(photo.format(), [&](int x, int y, int c) { return place.contains({x, y}) ? 255 : photo.at(x, y, c); }),
+        out));
+}
+
+TEST_P(Operations, StandardizeTakesANumberForAChannelOfData) {
+    const Image image = painted(Format{1, 1, 4}.as_data(), [](int, int, int) { return 255; });
+    EXPECT_THAT(Picture(run("standardize mean=0,0.5,1,2 std=0.5", image)).samples, close_to({2, 1, 0, -2}));
+}
+
 TEST_P(Operations, CurvesGoOnBeyondTheRangeOfFloats) {
     EXPECT_THAT(run_row("gamma gamma=2", {-0.25, 0, 4, infinity, not_a_number}),
                 close_to({-0.5, 0, 2, infinity, not_a_number}));
@@ -156,9 +224,11 @@ TEST_P(Operations, ManyTilesMeetTheReference) {
     const Image image = noise_image({701, 140, 3, PixelType::u8});
     const auto references = all_references();
     for (const std::string chain :
-         {"resize scale=0.5 method=lanczos", "resize scale=1.1", "transpose", "flip direction=both", "crop x=101 y=3",
-          "rotate angle=7", "warp matrix=1,0.1,3;0,1.1,-9;0.0003,0.001,1", "canny low=500 high=1000", "normalize",
-          "equalize"}) {
+         {"resize scale=0.5 method=lanczos", "resize scale=1.1", "resize scale=0.501 method=lanczos antialias=true",
+          "resize scale=0.251 method=lanczos antialias=true", "resize scale=0.126 method=lanczos antialias=true",
+          "resize scale=0.05 antialias=true", "letterbox width=300 height=200", "transpose", "flip direction=both",
+          "crop x=101 y=3", "rotate angle=7", "warp matrix=1,0.1,3;0,1.1,-9;0.0003,0.001,1", "canny low=500 high=1000",
+          "normalize", "equalize"}) {
         SCOPED_TRACE(chain);
         const Operation& operation = test_engine().catalogue.at(chain.substr(0, chain.find(' ')));
         const Arguments arguments(operation.parameters,
@@ -208,7 +278,10 @@ TEST(OperationSizes, ResizeKeepsProportions) {
     const std::map<std::string, std::string> sizes{{"height=50", "75x50"},
                                                    {"width=60 height=60 fit=true", "60x40"},
                                                    {"width=60 height=60", "60x60"},
-                                                   {"scale=0.001", "1x1"}};
+                                                   {"scale=0.001", "1x1"},
+                                                   {"width=900 height=900 fit=true enlarge=false", "300x200"},
+                                                   {"width=900 height=100 fit=true enlarge=false", "150x100"},
+                                                   {"width=900 height=100 enlarge=false", "300x100"}};
     for (const auto& [parameters, size] : sizes)
         EXPECT_THAT(describe(run_chain("cpu", "resize " + parameters, {image}).format()),
                     testing::StartsWith(size + " "));
@@ -221,6 +294,9 @@ TEST(OperationErrors, NameTheCause) {
         {"resize", {rgb}, "give either a scale"},
         {"resize scale=2 width=9", {rgb}, "give either a scale"},
         {"resize width=16777216", {rgb}, "16777216x8388608"},
+        {"letterbox width=640", {rgb}, "'height' must be given"},
+        {"standardize mean=1,2 std=1", {rgb}, "mean has 2 numbers; for 20x10 rgb u8 give one, or 3"},
+        {"standardize mean=0 std=1,0,1", {rgb}, "out of range"},
         {"crop x=15 width=6", {rgb}, "6x10 at 15, 0 reaches beyond the image, which is 20x10"},
         {"crop y=10", {rgb}, "reaches beyond the image"},
         {"pad left=16777216", {rgb}, "16777236x10"},

@@ -26,7 +26,9 @@ void equalizing_table(std::span<const std::uint32_t> counts, std::span<int> tabl
 Operation equalize_operation() {
     return {.name = "equalize",
             .family = "Colour",
-            .help = "Flattens each colour channel's histogram, as OpenCV's equalizeHist; f32 counts as u16 would.",
+            .help =
+                "Flattens each colour channel's histogram, as OpenCV's equalizeHist. Transparent pixels do not count, "
+                "and f32 has 65536 bins that span its finite samples.",
             .lower = [](const Arguments&, const std::vector<Format>& inputs) -> std::vector<Stage> {
                 return histogram_stages(inputs[0], {color_equalize_source, equalizing_table});
             }};

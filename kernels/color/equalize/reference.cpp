@@ -13,9 +13,9 @@ Reference equalize_reference() {
                         const auto above = [&](double level) {
                             return static_cast<double>(sorted[c].end() - std::ranges::upper_bound(sorted[c], level));
                         };
-                        const double rest = above(sorted[c].front());
+                        const double rest = sorted[c].empty() ? 0 : above(sorted[c].front());
                         return top * (rest == 0 ? bins(x, y, c) / full_scale(bins.format.type)
-                                                : 1 - above(bins(x, y, c)) / rest);
+                                                : std::max(1 - above(bins(x, y, c)) / rest, 0.0));
                     });
                 },
             .opencv =

@@ -1,4 +1,4 @@
-#include "tests/kernels/reference.hpp"
+#include "tests/kernels/definitions.hpp"
 
 namespace pixelbench {
 
@@ -7,8 +7,11 @@ Reference normalize_reference() {
             .define =
                 [](const Arguments& arguments, const Pictures& inputs) {
                     const Picture& in = inputs[0];
-                    const Picture colors(in.format.with_channels(in.format.color_channels()), in);
-                    const auto range = std::ranges::minmax(colors.samples);
+                    std::vector<double> seen;
+                    for (const std::vector<double>& channel : sorted_channels(in))
+                        seen.insert(seen.end(), channel.begin(), channel.end());
+                    if (seen.empty()) seen = {0};
+                    const auto range = std::ranges::minmax(seen);
                     const double low = arguments.level("low", in.format.type);
                     const double high = arguments.level("high", in.format.type);
                     return in.with_colors([&](int x, int y, int c) {

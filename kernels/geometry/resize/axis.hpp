@@ -9,7 +9,16 @@
 
 namespace pixelbench::kernels {
 
-enum class ResizeMethod { linear, nearest, cubic, area, lanczos };
+/// The wide ones are Pillow's filters: they stretch as the image shrinks, and take nothing from beyond its edge.
+enum class ResizeMethod { linear, nearest, cubic, area, lanczos, nearest_exact, wide_linear, wide_cubic, wide_lanczos };
+
+constexpr bool is_nearest(ResizeMethod method) {
+    return method == ResizeMethod::nearest || method == ResizeMethod::nearest_exact;
+}
+
+constexpr bool is_wide(ResizeMethod method) {
+    return method >= ResizeMethod::wide_linear;
+}
 
 /// How each output position along one axis is made of `taps` neighbouring input positions.
 struct Axis {
@@ -30,5 +39,7 @@ struct Axis {
 
 /// What does the work on the CPU, with the sums of resize.cl.
 RemapRows resize_on_cpu(const Format& input, const Format& output, ResizeMethod method);
+/// The most that its tables take.
+std::size_t resize_table_bytes(const Format& input, const Format& output, ResizeMethod method);
 
 }  // namespace pixelbench::kernels

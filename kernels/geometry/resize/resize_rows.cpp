@@ -237,10 +237,18 @@ void pick_rows(const View& input, const View& output, const Axis& columns, const
 
 }  // namespace
 
+std::size_t resize_table_bytes(const Format& input, const Format& output, ResizeMethod method) {
+    const auto axis_bytes = [method](int from, int to) {
+        return sizeof(float) * to * (Axis::taps_of(method, from, to) + 1);
+    };
+    // Each axis, and the copy that the body keeps, which has the columns' weights for every channel.
+    return axis_bytes(input.width, output.width) * (1 + output.channels) + 2 * axis_bytes(input.height, output.height);
+}
+
 RemapRows resize_on_cpu(const Format& input, const Format& output, ResizeMethod method) {
     const Axis columns(method, input.width, output.width);
     const Axis rows(method, input.height, output.height);
-    if (method == ResizeMethod::nearest) {
+    if (is_nearest(method)) {
         RemapRows body;
         for_pixel_size(output, [&](auto size) {
             body = [=](const View& from, const View& to, Range part) {
@@ -249,7 +257,7 @@ RemapRows resize_on_cpu(const Format& input, const Format& output, ResizeMethod 
         });
         return body;
     }
-    if (columns.taps == 2 && input.channels % 2 == 1 &&
+    if (columns.taps == 2 && rows.taps == 2 && input.channels % 2 == 1 &&
         input == Format{2 * output.width, 2 * output.height, output.channels, PixelType::u8}) {
         return [](const View& from, const View& to, Range part) {
             HWY_DYNAMIC_DISPATCH(halve_rows)(from, to, part.begin, part.end);

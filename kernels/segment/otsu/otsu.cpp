@@ -50,15 +50,15 @@ void otsu_table(std::span<const std::uint32_t> counts, std::span<int> table) {
 }  // namespace
 
 Operation otsu_operation() {
-    return {
-        .name = "otsu",
-        .family = "Segmentation",
-        .help =
-            "Thresholds each colour channel at the level that best separates dark from light; f32 counts as u16 would.",
-        .level_tolerance = 0,
-        .lower = [](const Arguments&, const std::vector<Format>& inputs) -> std::vector<Stage> {
-            return histogram_stages(inputs[0], {segment_otsu_source, otsu_table});
-        }};
+    return {.name = "otsu",
+            .family = "Segmentation",
+            .help =
+                "Thresholds each colour channel at the level that best separates dark from light. Transparent pixels "
+                "do not count, and f32 has 65536 bins that span its finite samples.",
+            .level_tolerance = 0,
+            .lower = [](const Arguments&, const std::vector<Format>& inputs) -> std::vector<Stage> {
+                return histogram_stages(inputs[0], {segment_otsu_source, otsu_table});
+            }};
 }
 
 }  // namespace pixelbench::kernels

@@ -73,7 +73,8 @@ void record(Recorder& recorder, int rank, int iterations, GemmVariant variant) {
     const MatrixBatch image = split_planes(recorder, recorder.inputs[0]);
     const Basis left(recorder, rank, height);
     const Basis right(recorder, rank, width);
-    const MatrixBatch guess{recorder.constant(first_guess(rank, height)), 0, height, 0};
+    const auto make_guess = [rank, height] { return first_guess(rank, height); };
+    const MatrixBatch guess{recorder.constant(static_cast<std::size_t>(rank) * height, make_guess), 0, height, 0};
     for (int round = 0; round <= iterations; ++round) {
         if (round > 0) record_orthonormalize(recorder, left, true);
         record_gemm(recorder, {rank, width, height, channels, round == 0 ? guess : left.rows, image, right.rows},
