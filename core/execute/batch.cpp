@@ -67,8 +67,8 @@ public:
           executor_(engine, batch.pipeline, options_),
           under_way_(threads_),
           summary_{.noun = noun_for(batch)} {
-        for (const std::string& id : batch.pipeline.ids_of(output_operation))
-            setting_.save_options[id] = save_options_of(*batch.pipeline.find(id), engine.catalogue);
+        for (const auto& [id, output] : setting_.outputs)
+            setting_.save_options[id] = save_options_of(*output.node, engine.catalogue);
     }
 
     BatchSummary run() {

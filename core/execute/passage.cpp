@@ -17,6 +17,30 @@ constexpr std::size_t shortest_pooled_packet = 256 << 10;
 
 }  // namespace
 
+std::map<std::string, OutputNode> output_nodes_of(const Batch& batch) {
+    std::multimap<std::string_view, const Node*> readers;
+    for (const Node& node : batch.pipeline.nodes) {
+        for (const std::string& input : node.inputs) readers.emplace(input, &node);
+    }
+    std::vector<std::string> origins = batch.pipeline.ids_of(input_operation);
+    origins.insert(origins.begin(), batch.input_node);
+    std::map<std::string, OutputNode> outputs;
+    for (const std::string& origin : origins) {
+        // Each wire is followed once, from the first origin that reaches it.
+        for (std::vector<std::string_view> pending{origin}; !pending.empty();) {
+            const auto wire = readers.extract(pending.back());
+            if (wire.empty()) {
+                pending.pop_back();
+                continue;
+            }
+            const Node& reader = *wire.mapped();
+            pending.emplace_back(reader.id);
+            if (reader.op == output_operation) outputs.try_emplace(reader.id, OutputNode{&reader, origin});
+        }
+    }
+    return outputs;
+}
+
 double Passage::note(Activity activity, double ms) {
     times.end_ms = steady_ms();
     times.stints.push_back({activity, true, times.end_ms - ms, times.end_ms});
@@ -52,7 +76,7 @@ void Passage::read(Executor::Item& flight, std::string& buffer) {
     for (const auto& [id, path] : item_.outputs) {
         wanted.push_back(id);
         if (path.empty()) continue;
-        codecs_.add_output(setting_.engine, *batch.pipeline.find(id), configuration,
+        codecs_.add_output(setting_.engine, *setting_.outputs.at(id).node, configuration,
                            std::filesystem::path(path).extension(), setting_.save_options.at(id));
     }
     state = State::read;
@@ -144,12 +168,7 @@ std::string Passage::error_message() const {
 
 ImageMetadata Passage::metadata_for(const std::string& output) const {
     const Batch& batch = setting_.batch;
-    std::string input = batch.input_node;
-    if (!setting_.fixed.empty() && !reaches(batch.pipeline, input, output)) {
-        const std::vector<std::string> inputs = batch.pipeline.ids_of(input_operation);
-        input =
-            *std::ranges::find_if(inputs, [&](const std::string& id) { return reaches(batch.pipeline, id, output); });
-    }
+    const std::string& input = setting_.outputs.at(output).origin;
     ImageMetadata metadata = input == batch.input_node ? metadata_ : setting_.fixed.at(input).metadata;
     Formats formats{{batch.input_node, format_}};
     for (const auto& [id, fixed] : setting_.fixed) formats.emplace(id, fixed.image.format());

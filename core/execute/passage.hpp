@@ -8,6 +8,15 @@
 
 namespace pixelbench {
 
+struct OutputNode {
+    const Node* node = nullptr;
+    /// The input node whose metadata it saves: the batch's own if that leads to it, and else the first that does.
+    std::string origin;
+};
+
+/// By id.
+std::map<std::string, OutputNode> output_nodes_of(const Batch& batch);
+
 /// What the files of a batch have in common.
 struct BatchSetting {
     Engine& engine;
@@ -16,6 +25,7 @@ struct BatchSetting {
     /// By node id.
     std::map<std::string, ImageFile> fixed;
     std::map<std::string, SaveOptions> save_options;
+    std::map<std::string, OutputNode> outputs = output_nodes_of(batch);
     mutable PixelSizes pixel_sizes{batch.pipeline, engine.catalogue};
     mutable Stacks stacks{batch};
 };

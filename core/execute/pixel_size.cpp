@@ -15,10 +15,9 @@ PixelSteps chained(const PixelSteps& earlier, const PixelSteps& later) {
             later[2] * earlier[0] + later[3] * earlier[2], later[2] * earlier[1] + later[3] * earlier[3]};
 }
 
-}  // namespace
-
-PixelSteps steps_between(const Analysis& analysis, const Catalogue& catalogue, const std::string& input,
-                         const std::string& node) {
+/// For each of the analysis's nodes; none for one that is not downstream of `input`.
+std::vector<std::optional<PixelSteps>> steps_from(const Analysis& analysis, const Catalogue& catalogue,
+                                                  const std::string& input) {
     std::vector<std::optional<PixelSteps>> found;
     for (const SoundNode& sound : analysis.nodes) {
         std::optional<PixelSteps> steps;
@@ -36,10 +35,19 @@ PixelSteps steps_between(const Analysis& analysis, const Catalogue& catalogue, c
                     *steps, operation.steps(Arguments(operation.parameters, sound.node->params), from, sound.format));
             }
         }
-        if (sound.node->id == node) return steps.value_or(same_steps);
         found.push_back(steps);
     }
-    return same_steps;
+    return found;
+}
+
+}  // namespace
+
+PixelSteps steps_between(const Analysis& analysis, const Catalogue& catalogue, const std::string& input,
+                         const std::string& node) {
+    const auto found =
+        std::ranges::find_if(analysis.nodes, [&](const SoundNode& sound) { return sound.node->id == node; });
+    if (found == analysis.nodes.end()) return same_steps;
+    return steps_from(analysis, catalogue, input)[found - analysis.nodes.begin()].value_or(same_steps);
 }
 
 void follow_steps(ImageMetadata& metadata, const PixelSteps& steps) {
@@ -63,16 +71,20 @@ PixelSizes::PixelSizes(const Pipeline& pipeline, const Catalogue& catalogue)
 void PixelSizes::follow(ImageMetadata& metadata, const Formats& sources, const std::string& varying,
                         const std::string& input, const std::string& node) {
     if (!ever_change_ || !metadata.resolution.is_measured()) return;
-    const std::tuple key(node, sources.at(varying).width, sources.at(varying).height);
+    const Format& size = sources.at(varying);
     std::unique_lock lock(mutex_);
-    auto known = known_.find(key);
-    if (known == known_.end()) {
+    if (!known_.contains({input, node, size.width, size.height})) {
         lock.unlock();
-        const PixelSteps steps = steps_between(analyse(pipeline_, catalogue_, sources), catalogue_, input, node);
+        const Analysis analysis = analyse(pipeline_, catalogue_, sources);
+        const std::vector<std::optional<PixelSteps>> steps = steps_from(analysis, catalogue_, input);
         lock.lock();
-        known = known_.emplace(key, steps).first;
+        for (std::size_t index = 0; index < steps.size(); ++index) {
+            const Node& reached = *analysis.nodes[index].node;
+            if (steps[index] && reached.op == output_operation)
+                known_.try_emplace({input, reached.id, size.width, size.height}, *steps[index]);
+        }
     }
-    follow_steps(metadata, known->second);
+    follow_steps(metadata, known_.try_emplace({input, node, size.width, size.height}, same_steps).first->second);
 }
 
 }  // namespace pixelbench

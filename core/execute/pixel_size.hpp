@@ -32,8 +32,8 @@ private:
     const Catalogue& catalogue_;
     bool ever_change_;
     std::mutex mutex_;
-    /// By node, width and height.
-    std::map<std::tuple<std::string, int, int>, PixelSteps> known_;
+    /// By input, output, width and height. One analysis serves all outputs.
+    std::map<std::tuple<std::string, std::string, int, int>, PixelSteps> known_;
 };
 
 }  // namespace pixelbench

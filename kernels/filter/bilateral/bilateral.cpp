@@ -42,7 +42,7 @@ void bilateral_planes(const RowCall& given) {
                 taps[count++] = {call.plane(radius + dy, 0) + dx, static_cast<float>(squared) * call.stage->values[1]};
         }
     }
-    const auto weighted = [stride = call.plane_stride, top, colors](const float* pixel, int channel) {
+    const auto weighted = [=, stride = call.plane_stride](const float* pixel, int channel) {
         const Floats samples = load(pixel + channel * stride);
         return colors == Channels || channel == colors ? samples
                                                        : samples * (load(pixel + colors * stride) * splat(1 / top));

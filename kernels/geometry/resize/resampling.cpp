@@ -142,7 +142,8 @@ std::vector<Parameter> resampling_parameters() {
                 {method_names.begin(), method_names.end()}),
             {.name = "antialias",
              .kind = Kind::boolean,
-             .help = "Makes linear, cubic and lanczos Pillow's filters, which take in every pixel when shrinking.",
+             .help = "Makes linear, cubic and lanczos Pillow's filters, which take in every pixel when shrinking. "
+                     "Unlike Pillow on 8 bits, it clips nothing between the two axes.",
              .default_value = false},
             {.name = "enlarge", .kind = Kind::boolean, .help = "Whether a side may grow.", .default_value = true}};
 }
