@@ -11,7 +11,6 @@ system=/usr/lib/$(gcc -print-multiarch)
 # Image files go through libvips, but Qt reads a JPEG on the clipboard itself.
 plugins=(platforms/libqoffscreen.so platforms/libqxcb.so platforminputcontexts/libcomposeplatforminputcontextplugin.so
     imageformats/libqjpeg.so)
-# libvips opens these itself, from a folder of this name beside bin/.
 vips_modules=vips-modules-$(pkg-config --modversion vips | cut -d. -f1,2)
 modules=("$vips_modules"/vips-{heif,jxl}.so)
 fonts=(DejaVuSans.ttf DejaVuSans-Bold.ttf DejaVuSansMono.ttf)
@@ -39,6 +38,8 @@ carry() {
 for program in "${programs[@]}"; do carry "$program" "bin/${program##*/}" ../lib; done
 for plugin in "${plugins[@]}"; do carry "$system/qt6/plugins/$plugin" "lib/plugins/$plugin" ../..; done
 for module in "${modules[@]}"; do carry "$system/$module" "lib/$module" ..; done
+# libvips opens its modules itself, and looks beside bin/ for a folder named like the system's.
+ln -sfn lib "$dest/${system##*/}"
 
 # With the system's folder first, libOpenCL is Debian's loader and not a CUDA toolkit's.
 needed=$(LD_LIBRARY_PATH=$system ldd "${programs[@]}" "${plugins[@]/#/$system/qt6/plugins/}" "${modules[@]/#/$system/}")
