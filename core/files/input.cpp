@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <system_error>
 
@@ -24,6 +26,18 @@ VSource source_of_bytes(std::string_view bytes) {
     return VSource::new_from_memory(bytes.data(), bytes.size());
 }
 
+/// Until `bytes` are that many, or the source ends.
+void read_on(const VSource& source, std::string& bytes, std::size_t most) {
+    std::array<char, 1 << 16> block;
+    while (bytes.size() < most) {
+        const gint64 count =
+            vips_source_read(source.get_source(), block.data(), std::min(block.size(), most - bytes.size()));
+        if (count < 0) throw vips::VError();
+        if (count == 0) return;
+        bytes.append(block.data(), count);
+    }
+}
+
 }  // namespace
 
 Input::Input(const std::filesystem::path& path) : source_(source_of_file(path)) {
@@ -38,11 +52,8 @@ Input::Input(std::string_view bytes) : source_(source_of_bytes(bytes)), whole_(b
 }
 
 void Input::sniff() {
-    unsigned char* data = nullptr;
-    const gint64 length = vips_source_sniff_at_most(source_.get_source(), &data, 32);
-    if (length < 0) throw vips::VError();
-    if (length == 0) throw Error("the file is empty");
-    start_.assign(reinterpret_cast<const char*>(data), length);
+    read_on(source_, start_, 32);
+    if (start_.empty()) throw Error("the file is empty");
 }
 
 std::size_t Input::size() const {
@@ -71,7 +82,13 @@ std::string Input::part(std::size_t position, std::size_t count) const {
 
 std::string_view Input::whole() const {
     const std::scoped_lock lock(mapping_);
-    if (whole_.empty()) {
+    if (whole_.empty() && path_.empty()) {
+        // libvips could map a pipe too, but would open it a second time.
+        constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+        read_on(source_, piped_ = start_, most_bytes + 1);
+        if (piped_.size() > most_bytes) throw Error("a pipe may bring 1 GiB at most; save it as a file first");
+        whole_ = piped_;
+    } else if (whole_.empty()) {
         std::size_t length = 0;
         const void* data = vips_source_map(source_.get_source(), &length);
         if (data == nullptr) throw vips::VError();

@@ -38,6 +38,7 @@ private:
     std::string start_;
     std::size_t file_size_ = 0;
     mutable std::mutex mapping_;
+    mutable std::string piped_;
     mutable std::string_view whole_;
 };
 

@@ -1,3 +1,7 @@
+#include <sys/stat.h>
+
+#include <thread>
+
 #include "core/files/png/chunks.hpp"
 #include "tests/core/image_files.hpp"
 
@@ -49,6 +53,17 @@ TEST_F(Pages, AStackThatIsNotFinishedLeavesTheOldFile) {
     EXPECT_THAT(scratch.names(), ElementsAre("a.npy"));
     EXPECT_EQ(scratch.read("a.npy"), "old");
     EXPECT_THAT(failure_of([&] { StackWriter(scratch / "a.png", 2, {}); }), HasSubstr("one of: .tif, .tiff, .npy"));
+}
+
+TEST_F(Pages, APipeIsReadAsAFileIs) {
+    const std::string path = scratch / "pipe";
+    ASSERT_EQ(mkfifo(path.c_str(), 0600), 0);
+    for (const std::string ending : {".tif", ".png", ".npy"}) {
+        const std::jthread writer([&] { write_file(path, encode_image(page(1), ending)); });
+        const ImageFile file = read_image(path);
+        EXPECT_EQ(samples_of(file.image), samples_of(page(1))) << ending;
+        EXPECT_THAT(file.notes, IsEmpty()) << ending;
+    }
 }
 
 TEST_F(Pages, AnimationsGiveTheirFramesInAnyOrder) {
