@@ -6,43 +6,14 @@
 #include <numeric>
 #include <set>
 
+#include "app/charts/bar_parts.hpp"
 #include "app/charts/curves.hpp"
+#include "app/charts/job_charts.hpp"
 #include "app/charts/labels.hpp"
 #include "core/result/runs.hpp"
 
 namespace pixelbench::app {
 namespace {
-
-const QString whisker_note = "Bars are medians; whiskers span the 10th to the 90th percentile of the samples.";
-
-Series series_of(Phase phase) {
-    return {to_qt(name_of(phase)), phase_color(phase)};
-}
-
-/// Of a step's compute time.
-Series series_of(const StepResult& step) {
-    if (!step.kind) return series_of(Phase::compute);
-    return {to_qt(*step.kind), step.kind == decode_step ? QColor(0x8172D5) : QColor(0x8C6D31)};
-}
-
-QString stats_text(const Stats& stats) {
-    return QString("%1 (min %2, max %3, σ %4, %5 samples)")
-        .arg(exact_milliseconds_text(stats.median), number_text(stats.min), number_text(stats.max),
-             number_text(stats.stdev))
-        .arg(stats.samples.size());
-}
-
-/// Of the sum of some phases, iteration by iteration.
-std::pair<double, double> spread_of(const std::vector<const Stats*>& phases) {
-    std::vector<double> sums;
-    std::pair<double, double> extremes;
-    for (const Stats* phase : phases) {
-        extremes = {extremes.first + phase->min, extremes.second + phase->max};
-        sums.resize(std::max(sums.size(), phase->samples.size()));
-        for (std::size_t index = 0; index < phase->samples.size(); ++index) sums[index] += phase->samples[index];
-    }
-    return sums.empty() ? extremes : std::pair{quantile(sums, 0.1), quantile(sums, 0.9)};
-}
 
 /// The parts of a run's label that tell it from the other runs listed; with `always_device`, the device at least.
 QString distinction(const Run& run, const std::vector<const Run*>& others, bool always_device) {
@@ -70,35 +41,49 @@ void gather_groups(std::vector<BarRow>& rows) {
     for (auto& [place, row] : gathered) rows.push_back(std::move(row));
 }
 
+BarRow step_row(const Run& run, const StepResult& step, const QString& label, int position) {
+    BarRow row{.group = step_label(step), .label = label, .segments = phase_segments(step), .run = position};
+    if (step.device != run.device) row.label += " → " + to_qt(step.device);
+    std::vector<const Stats*> phases{&step.compute_ms};
+    if (step.upload_ms) phases.push_back(&*step.upload_ms);
+    if (step.download_ms) phases.push_back(&*step.download_ms);
+    row.spread_ms = spread_of(phases);
+    row.figure = milliseconds_text(row.length_ms());
+    if (row.segments.size() > 1) row.remark = series_of(step).name + " " + number_text(step.compute_ms.median);
+    if (!step.upload_ms || !step.download_ms) row.remark = "transfer inside";
+    if (run.device == opencv_device && step.device != run.device) row.remark = "not OpenCV's";
+    row.details = row.group + "\n" + run_label(run) + "\n" + step_details(step);
+    if (!step.nodes.empty()) row.node = step.nodes.front();
+    return row;
+}
+
 ChartData steps_chart(const Result& result) {
     std::map<QString, std::vector<const Run*>> runs_of_step;
     for (const Run& run : result.runs) {
         for (const StepResult& step : run.steps) runs_of_step[step_label(step)].push_back(&run);
     }
-    std::vector<BarRow> single;
-    std::vector<BarRow> fused;
+    enum Part : std::uint8_t { decoders, single, fused, encoders };
+    std::multimap<Part, BarRow> parts;
     for (const Run& run : result.runs) {
         for (const StepResult& step : run.steps) {
-            BarRow row{.group = step_label(step), .segments = phase_segments(step)};
-            row.label = distinction(run, runs_of_step[row.group], true);
-            if (step.device != run.device) row.label += " → " + to_qt(step.device);
-            std::vector<const Stats*> phases{&step.compute_ms};
-            if (step.upload_ms) phases.push_back(&*step.upload_ms);
-            if (step.download_ms) phases.push_back(&*step.download_ms);
-            row.spread_ms = spread_of(phases);
-            row.figure = milliseconds_text(row.length_ms());
-            if (row.segments.size() > 1) row.remark = "compute " + number_text(step.compute_ms.median);
-            if (!step.upload_ms || !step.download_ms) row.remark = "transfer inside";
-            row.details = row.group + "\n" + run_label(run) + "\n" + step_details(step);
-            row.run = static_cast<int>(&run - result.runs.data());
-            if (!step.nodes.empty()) row.node = step.nodes.front();
-            (step.nodes.size() > 1 ? fused : single).push_back(std::move(row));
+            parts.emplace(step.nodes.size() > 1 ? fused : single,
+                          step_row(run, step, distinction(run, runs_of_step[step_label(step)], true),
+                                   static_cast<int>(&run - result.runs.data())));
         }
     }
-    single.insert(single.end(), fused.begin(), fused.end());
-    gather_groups(single);
-    return {ChartKind::steps, "", "Upload, compute and download per step",
-            whisker_note + " Fused nodes are timed as one step.", Bars{std::move(single)}};
+    QString caption = whisker_note + QString(" Fused nodes are timed as one step.");
+    for (const Run& run : file_runs(result)) {
+        for (const StepResult& step : run.steps) {
+            if (step.kind)
+                parts.emplace(step.kind == decode_step ? decoders : encoders,
+                              step_row(run, step, to_qt(run.device), position_of_like(result, run)));
+        }
+    }
+    if (!file_runs(result).empty()) caption += " Nodes are timed from host to host, and codecs with their files.";
+    std::vector<BarRow> rows;
+    for (auto& [part, row] : parts) rows.push_back(std::move(row));
+    gather_groups(rows);
+    return {ChartKind::steps, "", "Upload, compute and download per step", caption, Bars{std::move(rows)}};
 }
 
 /// Divides the median iteration by what was going on: one phase, several at once, or none.
@@ -147,10 +132,6 @@ BarRow whole_run_row(const Result& result, const Run& run) {
     return row;
 }
 
-QString label_without_device(const Run& run) {
-    return run_label(run).section(" · ", 1);
-}
-
 ChartData totals_chart(const Result& result) {
     const double best = fastest_run(result.runs)->total_ms.median;
     std::vector<BarRow> rows;
@@ -170,37 +151,13 @@ ChartData totals_chart(const Result& result) {
                         .remark = "unsupported",
                         .details = to_qt(missing.reason)});
     }
+    for (const auto& [device, reason] : result.failed) {
+        if (fastest_on(result.runs, device) == nullptr)
+            rows.push_back({.group = to_qt(device), .remark = "failed", .details = to_qt(reason)});
+    }
     gather_groups(rows);
     return {ChartKind::totals, "", modes.size() > 1 ? "Transfer modes side by side" : "The whole run, host to host",
-            "From the input in host memory to the output in host memory. " + whisker_note, Bars{std::move(rows)}};
-}
-
-ChartData files_chart(const Result& result) {
-    std::vector<BarRow> rows;
-    for (const Run& run : file_runs(result)) {
-        BarRow row{
-            .group = to_qt(run.device), .label = label_without_device(run), .spread_ms = spread_of({&run.total_ms})};
-        row.figure = milliseconds_text(run.total_ms.median);
-        row.remark = QString("decode %1, encode %2")
-                         .arg(number_text(codec_total(run, decode_step)), number_text(codec_total(run, encode_step)));
-        row.details = run_label(run) + "\ntotal: " + stats_text(run.total_ms);
-        for (const StepResult& step : run.steps) {
-            for (Segment& segment : phase_segments(step)) {
-                segment.details = step_label(step) + " on " + to_qt(step.device) + "\n" + step_details(step);
-                if (!step.nodes.empty()) segment.node = step.nodes.front();
-                row.segments.push_back(std::move(segment));
-            }
-        }
-        if (const double rest = run.total_ms.median - row.length_ms(); rest > 0)
-            row.segments.push_back({.series = {"overhead", overhead_color()}, .length_ms = rest});
-        // The canvas shows codecs beside the like run from host to host.
-        const Run* like = fastest_run(result.runs, [&](const Run& other) { return run_name(other) == run_name(run); });
-        row.run = like == nullptr ? -1 : static_cast<int>(like - result.runs.data());
-        rows.push_back(std::move(row));
-    }
-    return {ChartKind::files, "", "The whole run, file to file",
-            "From a JPEG file's bytes in memory to the outputs', one file at a time; the CPU's codec uses one core. " +
-                whisker_note,
+            QString("From the input in host memory to the output in host memory. ") + whisker_note,
             Bars{std::move(rows)}};
 }
 
@@ -315,7 +272,14 @@ QString step_details(const StepResult& step) {
 std::vector<ChartData> charts_of(const Result& result) {
     std::vector<ChartData> charts;
     if (!result.runs.empty()) {
-        charts = {steps_chart(result), totals_chart(result), files_chart(result)};
+        charts = {steps_chart(result)};
+        for (const Scenario& scenario : result.scenarios) charts.push_back(ends_chart(result, scenario));
+        charts.push_back(totals_chart(result));
+        for (const Scenario& scenario : result.scenarios) {
+            for (const Run& run : scenario.runs) {
+                if (run.sustained) charts.push_back(in_flight_chart(result, scenario.route, run, *run.sustained));
+            }
+        }
         std::set<std::string> seen;
         for (const Run& run : result.runs) {
             if (seen.insert(run.device).second) charts.push_back(timeline_chart(result, run.device));

@@ -91,11 +91,11 @@ struct Curves {
     std::vector<CurveMark> marks;
 };
 
-enum class ChartKind { sweep, steps, totals, files, timeline, cold, transfers };
+enum class ChartKind { sweep, steps, ends, totals, timeline, cold, transfers };
 
 struct ChartData {
     ChartKind kind = ChartKind::steps;
-    /// The device, where there is one chart of this kind for each.
+    /// The device or the ends, where there is one chart of this kind for each.
     QString subject;
     QString title;
     QString caption;

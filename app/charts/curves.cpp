@@ -41,8 +41,8 @@ std::optional<ChartData> sweep_chart(const Result& result) {
         }
     }
     if (curves.lines.empty()) return std::nullopt;
-    for (const BreakEven& found : break_evens(sweep)) {
-        CurveMark mark{to_qt(found.device) + ": break-even ", line_of(found.device).series.color};
+    for (const BreakEven& found : numeric ? break_evens(sweep) : std::vector<BreakEven>()) {
+        CurveMark mark{to_qt(found.device) + ", host to host: break-even ", line_of(found.device).series.color};
         for (const Crossover& crossover : found.crossovers) {
             mark.text += (mark.places.empty() ? "at " : " and ") + to_qt(describe_value(sweep, crossover.value));
             mark.places.emplace_back(crossover.value, crossover.total_ms);

@@ -22,7 +22,8 @@ QString step_label(const StepResult& step) {
 
 QString device_name(const Result& result, const std::string& id) {
     const auto found = std::ranges::find(result.machine.devices, id, &DeviceInfo::id);
-    return to_qt(found == result.machine.devices.end() ? id : found->name);
+    if (found == result.machine.devices.end()) return to_qt(id);
+    return to_qt(id == opencv_device ? found->driver : found->name);
 }
 
 QString number_text(double value) {

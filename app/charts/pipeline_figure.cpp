@@ -10,6 +10,7 @@
 #include "app/charts/node_layout.hpp"
 #include "app/charts/theme.hpp"
 #include "core/graph/operation.hpp"
+#include "core/judge/verdict.hpp"
 #include "core/result/runs.hpp"
 
 namespace pixelbench::app {
@@ -99,7 +100,8 @@ std::optional<Figure> pipeline_figure(const Result& result, int width, double pi
     const Pipeline& pipeline = result.pipeline;
     if (pipeline.nodes.empty() || pipeline.nodes.size() > most_nodes) return std::nullopt;
     std::map<std::string, Box> boxes = lay_out(pipeline, width);
-    const Run* run = fastest_run(result.runs);
+    const std::vector<Verdict> verdicts = verdicts_of(result);
+    const Run* run = verdicts.empty() ? fastest_run(result.runs) : &verdicts.front().choice();
     for (std::size_t index = 0; run != nullptr && index < run->steps.size(); ++index) {
         for (const std::string& id : run->steps[index].nodes) {
             if (boxes.contains(id)) boxes[id].step = &run->steps[index];
@@ -135,7 +137,7 @@ std::optional<Figure> pipeline_figure(const Result& result, int width, double pi
     painter.end();
     const QString caption = run == nullptr
                                 ? QString()
-                                : "As the fastest run, " + run_label(*run) +
+                                : "As the run of choice, " + run_label(*run) +
                                       ", places it. A thick wire joins fused nodes; a dashed one is a transfer.";
     return Figure{"Nodes and devices", caption, image};
 }

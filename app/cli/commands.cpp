@@ -9,11 +9,14 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/operation_help.hpp"
+#include "app/library/bench_input.hpp"
+#include "app/library/input_list.hpp"
 #include "app/library/standard_engine.hpp"
 #include "app/pictures/image_files.hpp"
 #include "app/report/comparison_table.hpp"
 #include "app/report/plain_text.hpp"
 #include "app/report/report.hpp"
+#include "app/report/run_apart.hpp"
 #include "app/report/verification_table.hpp"
 #include "core/bench/probe.hpp"
 #include "core/judge/findings.hpp"
@@ -23,8 +26,6 @@
 
 namespace pixelbench::app {
 namespace {
-
-namespace fs = std::filesystem;
 
 void check_reports(const ReportRequest& reports, const std::vector<std::string>& inputs) {
     for (const std::string& path : reports.paths) report_form(path);
@@ -75,6 +76,35 @@ void deliver(Result result, const ReportRequest& reports) {
     print(plain_text(result));
 }
 
+/// The images of folders, or of several INPUTs, with a typical one first; none for a single image.
+std::vector<std::string> files_among(const std::vector<std::string>& inputs, bool recursive) {
+    if (inputs.size() < 2 && std::ranges::none_of(inputs, library::is_folder)) return {};
+    if (std::ranges::any_of(inputs, library::is_noise))
+        throw UsageError("noise is measured by itself, and not among other inputs");
+    const library::InputList list = library::list_inputs(inputs, recursive, {});
+    for (const std::string& note : list.notes) write_log(LogLevel::warning, printable(note));
+    if (list.inputs.empty()) throw Error(fmt::format("'{}' holds no images", inputs.front()));
+    std::vector<std::string> files(list.inputs.size());
+    std::ranges::transform(list.inputs, files.begin(), &library::Input::source);
+    library::put_typical_first(files);
+    return files;
+}
+
+/// Ctrl+C lets it remove its temporary files first.
+Result interruptibly(const std::function<Result(const Progress&)>& measure) {
+    catch_interruptions();
+    try {
+        const ProgressLine line;
+        return measure({.listener = [&](double fraction, const std::string& activity) {
+            if (interrupted()) throw Cancelled();
+            line.progress.report(fraction, activity);
+        }});
+    } catch (const Cancelled&) {
+        end_if_interrupted();
+        throw;
+    }
+}
+
 }  // namespace
 
 void devices_command(Listing listing) {
@@ -104,29 +134,35 @@ void ops_command(const std::string& name, Listing listing) {
     }
 }
 
-void bench_command(const PipelineRequest& request, BenchOptions options, const std::optional<SweepAxis>& axis,
-                   const ReportRequest& reports) {
+void bench_command(const PipelineRequest& request, bool recursive, BenchOptions options,
+                   const std::optional<SweepAxis>& axis, const ReportRequest& reports) {
     Engine engine = library::make_engine();
-    const Assignment assignment = plan_assignment(request, engine.catalogue);
+    const std::vector<std::string> files = files_among(request.inputs, recursive);
+    // The first INPUT stands for all: they go to the same node.
+    PipelineRequest first = request;
+    if (!files.empty()) first.inputs = {files.front()};
+    Assignment assignment = plan_assignment(first, engine.catalogue);
+    assignment.files.insert(assignment.files.end(), files.begin(), files.end());
     check_reports(reports, assignment.files);
     if (axis) check_sweep_axis(*axis, assignment.pipeline, engine.catalogue);
     std::vector<BenchInput> inputs;
     for (const std::string& id : assignment.pipeline.ids_of(input_operation)) {
         const std::string& source = assignment.sources.at(id);
-        if (options.encode_as.empty()) options.encode_as = library::encoding_for(source);
         const Stopwatch decoding;
         Image image = load_and_tell(source).image;
-        inputs.push_back({.node = id,
-                          .name = library::is_noise(source) ? source : fs::path(source).filename().string(),
-                          .image = std::move(image),
-                          .decode_ms = library::is_noise(source) ? 0 : decoding.elapsed_ms(),
-                          .path = source});
+        const bool has_all = id == assignment.input_node && !files.empty();
+        inputs.push_back(
+            library::bench_input(id, has_all ? files : std::vector{source}, std::move(image), decoding.elapsed_ms()));
     }
-    deliver(with_progress([&](const Progress& progress) {
-                return axis ? sweep(engine, assignment.pipeline, inputs, *axis, options, progress)
-                            : benchmark(engine, assignment.pipeline, inputs, options, progress);
-            }),
-            reports);
+    options.files = batch_tools();
+    options.run_apart = run_apart;
+    Result result = interruptibly([&](const Progress& progress) {
+        return axis ? sweep(engine, assignment.pipeline, inputs, *axis, options, progress)
+                    : benchmark(engine, assignment.pipeline, inputs, options, progress);
+    });
+    for (const auto& [device, reason] : result.failed)
+        write_log(LogLevel::warning, printable(fmt::format("{} failed: {}", device, reason)));
+    deliver(std::move(result), reports);
 }
 
 void verify_command(const PipelineRequest& request, const std::vector<std::string>& devices) {

@@ -24,9 +24,9 @@ struct ReportRequest {
     std::string command;
 };
 
-/// With an `axis`, a sweep.
-void bench_command(const PipelineRequest& request, BenchOptions options, const std::optional<SweepAxis>& axis,
-                   const ReportRequest& reports);
+/// With an `axis`, a sweep. `recursive` takes the images of subfolders too.
+void bench_command(const PipelineRequest& request, bool recursive, BenchOptions options,
+                   const std::optional<SweepAxis>& axis, const ReportRequest& reports);
 
 /// Prints its table also when a device disagrees.
 void verify_command(const PipelineRequest& request, const std::vector<std::string>& devices);

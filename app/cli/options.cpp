@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/library/sources.hpp"
 #include "app/report/report.hpp"
 #include "app/report/thumbnails.hpp"
 
@@ -96,7 +97,27 @@ namespace {
 void add_sampling(CLI::App& command, Options& options, BenchOptions& bench) {
     constexpr int most_runs = 100'000;
     constexpr double hour = 3600;
+    command.get_option("INPUT")->description("An image, a folder of them, or noise:WxH[:gray|rgb|rgba[:u8|u16|f32]]");
+    command.add_flag("--recursive", options.output.recursive, "Take the images of subfolders too");
     add_reports(command, options);
+    const auto ends = [&](const std::vector<std::string>& lists) {
+        bench.ends = parse_routes(fmt::to_string(fmt::join(lists, ",")));
+    };
+    command
+        .add_option_function<std::vector<std::string>>("--ends", ends,
+                                                       "Where the data starts and where it is wanted, each of file, "
+                                                       "host or device (default: file:file,host:host,device:device)")
+        ->allow_extra_args(false)
+        ->type_name("FROM:TO[,...]");
+    const auto budget = [&](const std::string& text) { bench.budget = parse_time_budget(text); };
+    command.add_option_function<std::string>("--budget", budget, "A rate or a deadline to meet")
+        ->type_name("30fps|33ms");
+    const auto format = [&](const std::string& text) {
+        library::check_image_ending("out" + (bench.encode_as = library::ending_from(text)));
+    };
+    command
+        .add_option_function<std::string>("--format", format, "The ending of output files (default: each input's own)")
+        ->type_name("EXT");
     add_number<int>(command, "--iterations", "Samples to take (default: until the medians are steady)", 1, most_runs,
                     [&](int count) { bench.iterations = count; });
     add_number<int>(command, "--warmup", fmt::format("Runs before sampling (default: {})", bench.warmup), 0, most_runs,
@@ -117,8 +138,10 @@ void add_sampling(CLI::App& command, Options& options, BenchOptions& bench) {
 void add_measuring(CLI::App& app, Options& options) {
     CLI::App& bench = add_pipeline_command(app, "bench", "Time transfer against compute, step by step", options);
     add_sampling(bench, options, options.bench);
-    bench.callback(
-        [&] { bench_command(options.pipeline, bench_options_of(options, options.bench), {}, options.reports); });
+    bench.callback([&] {
+        bench_command(options.pipeline, options.output.recursive, bench_options_of(options, options.bench), {},
+                      options.reports);
+    });
 
     CLI::App& sweep = add_pipeline_command(app, "sweep", "Find the size or value from which a GPU pays", options);
     const auto over = [&](const std::string& text) { options.axis = parse_sweep_axis(text); };
@@ -126,7 +149,8 @@ void add_measuring(CLI::App& app, Options& options) {
         ->type_name("AXIS");
     add_sampling(sweep, options, options.sweep);
     sweep.callback([&] {
-        bench_command(options.pipeline, bench_options_of(options, options.sweep), options.axis, options.reports);
+        bench_command(options.pipeline, options.output.recursive, bench_options_of(options, options.sweep),
+                      options.axis, options.reports);
     });
 }
 

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "core/judge/verdict.hpp"
 #include "core/result/runs.hpp"
+#include "core/result/sustained.hpp"
 #include "core/text.hpp"
 
 namespace pixelbench::app {
@@ -35,11 +37,31 @@ struct Sheet {
         if (value > 0) text += fmt::format("{},,,{},{},{:.9g},,,,,,{}\n", subject, measure, unit, value, bytes);
     }
 
+    void add_sustained(const Run& run, const Sustained& sustained) {
+        add(",", "sustained", sustained.item_ms);
+        add(",", "latency", run.latency_ms.value_or(Stats()));
+        add_figure("latency_p99", latency_quantile_ms(run, 0.99));
+        add_figure("rate", items_per_second(run), "items/s");
+        add_figure("cpu_busy", 100 * sustained.cpu_busy, "%");
+        add_figure("bus_busy", 100 * sustained.bus_busy, "%");
+        add_figure("gpu_busy", 100 * sustained.gpu_busy, "%");
+        add_figure("cpu_energy", sustained.cpu_joules.value_or(0), "J");
+        add_figure("gpu_energy", sustained.gpu_joules.value_or(0), "J");
+    }
+
+    void add_verdict(const std::string& names, const Verdict& verdict) {
+        if (verdict.answer == Verdict::Answer::open) return;
+        subject = fmt::format("{},ends,{},,{},,,", names, name_of(verdict.route), cell(verdict.gpu->device));
+        add_figure("verdict_speedup", verdict.speedup(), "x");
+        add_figure("verdict_pays_from", verdict.from_items, "items");
+    }
+
     void add_runs(const std::string& point, const std::vector<Run>& runs) {
         for (const Run& run : runs) {
             subject = fmt::format("{},{},{},{},{}", point, cell(run.device), name_of(run.schedule),
                                   transfers(run) ? name_of(run.transfer) : "", run.pool);
             add(",", "total", run.total_ms);
+            if (run.sustained) add_sustained(run, *run.sustained);
             add(",", "overhead", run.overhead_ms);
             if (!run.pool) add(",", "allocate", run.allocate_ms);
             if (!run.pool) add(",", "release", run.release_ms);
@@ -62,6 +84,7 @@ struct Sheet {
     void add_ceilings(const Ceilings& ceilings) {
         subject = fmt::format(",,,,{},,,", cell(ceilings.device));
         add_figure("ceiling_copy", ceilings.copy_gb_per_s, "GB/s");
+        add_figure("ceiling_read", ceilings.read_gb_per_s, "GB/s");
         add_figure("ceiling_fp32", ceilings.fp32_gflop_per_s, "GFLOP/s");
         add_figure("ceiling_latency", ceilings.latency_ms.value_or(0));
         add_figure("ceiling_launch", ceilings.launch_ms.value_or(0));
@@ -84,7 +107,10 @@ std::string csv_text(const Result& result) {
     std::string names;
     for (const InputInfo& input : result.inputs) names += (names.empty() ? "" : " + ") + input.name;
     Sheet sheet;
+    for (const Verdict& verdict : verdicts_of(result)) sheet.add_verdict(cell(names), verdict);
     sheet.add_runs(cell(names) + ",,,", result.runs);
+    for (const Scenario& scenario : result.scenarios)
+        sheet.add_runs(fmt::format("{},ends,{},", cell(names), name_of(scenario.route)), scenario.runs);
     for (std::size_t index = 0; result.sweep && index < result.sweep->points.size(); ++index) {
         const SweepPoint& point = result.sweep->points[index];
         sheet.add_runs(fmt::format("{},{},{},{}", cell(names), cell(result.sweep->over), cell(point.label),

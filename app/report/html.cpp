@@ -5,9 +5,11 @@
 #include <QBuffer>
 #include <QResource>
 
+#include "app/charts/chart_data.hpp"
 #include "app/charts/labels.hpp"
 #include "app/report/outline.hpp"
 #include "core/result/runs.hpp"
+#include "core/result/sustained.hpp"
 
 namespace pixelbench::app {
 namespace {
@@ -45,29 +47,41 @@ std::string html_of(const Table& table) {
     return html + "</div>\n";
 }
 
-/// A tile for each device's fastest run, with a strip that shows what its time is made of.
+/// A strip that shows what the time of one item alone is made of, and its legend.
+std::string strip_of(const Run& run) {
+    std::vector<Segment> parts;
+    for (const StepResult& step : run.steps) {
+        for (const Segment& segment : phase_segments(step)) {
+            const auto same = std::ranges::find(parts, segment.series, &Segment::series);
+            (same == parts.end() ? parts.emplace_back(Segment{segment.series}) : *same).length_ms += segment.length_ms;
+        }
+    }
+    std::string strip;
+    std::string legend;
+    for (const Segment& part : run.total_ms.median > 0 ? parts : std::vector<Segment>()) {
+        const std::string color = part.series.color.name().toStdString();
+        strip += fmt::format(R"(<i style="width:{:.2f}%;background:{}"></i>)",
+                             100 * part.length_ms / run.total_ms.median, color);
+        legend += fmt::format(R"(<span><i style="background:{}"></i>{} {}</span>)", color, escaped(part.series.name),
+                              escaped(milliseconds_text(part.length_ms)));
+    }
+    return fmt::format(R"(<div class="strip">{}</div><p class="legend">{}</p>)", strip, legend);
+}
+
+/// A tile for each device's fastest run between the verdict's first ends.
 std::string tiles_of(const Result& result) {
-    const std::vector<const Run*> runs = fastest_by_device(result.runs);
-    const Run* fastest = fastest_run(result.runs);
+    const Route route = routes_of(result).front();
+    const std::vector<const Run*> runs = fastest_by_device(runs_between(result, route));
+    const Run* fastest = fastest_run(runs_between(result, route));
     std::string html;
     for (const Run* run : runs) {
-        std::string strip;
-        std::string legend;
-        for (const Phase phase : {Phase::upload, Phase::compute, Phase::download}) {
-            const double time = phase_total(*run, phase).value_or(0);
-            if (time <= 0 || run->total_ms.median <= 0) continue;
-            const std::string color = phase_color(phase).name().toStdString();
-            strip +=
-                fmt::format(R"(<i style="width:{:.2f}%;background:{}"></i>)", 100 * time / run->total_ms.median, color);
-            legend += fmt::format(R"(<span><i style="background:{}"></i>{} {}</span>)", color, name_of(phase),
-                                  escaped(number_text(time)));
-        }
         const bool leads = run == fastest && runs.size() > 1;
+        const QString figure =
+            run->sustained ? number_text(items_per_second(*run)) + "/s" : milliseconds_text(run->total_ms.median);
         html += fmt::format(
-            "<div class=\"card tile{}\"><h3>{}</h3><p class=\"total\">{}</p><p class=\"note\">{}</p>"
-            "<div class=\"strip\">{}</div><p class=\"legend\">{}</p></div>\n",
-            leads ? " fastest" : "", escaped(device_name(result, run->device)),
-            escaped(milliseconds_text(run->total_ms.median)), escaped(run_label(*run)), strip, legend);
+            "<div class=\"card tile{}\"><h3>{}</h3><p class=\"total\">{}</p><p class=\"note\">{} · {}</p>{}</div>\n",
+            leads ? " fastest" : "", escaped(device_name(result, run->device)), escaped(figure), describe(route),
+            escaped(run_label(*run)), strip_of(*run));
     }
     return html.empty() ? "" : "<div class=\"tiles\">\n" + html + "</div>\n";
 }
@@ -82,10 +96,11 @@ std::string html_of(const ShellLine& command) {
 
 std::string html_of(const Bullets& bullets) {
     std::string items;
-    for (const auto& [text, remark] : bullets.items) {
+    for (const auto& [text, remark, headline] : bullets.items) {
         const std::string after =
             remark.empty() ? "" : fmt::format(" <span class=\"remark\">{}</span>", escaped(remark));
-        items += fmt::format("<li>{}{}</li>\n", escaped(text), after);
+        items += fmt::format("<li>{}{}{}</li>\n", headline.empty() ? "" : "<strong>" + escaped(headline) + "</strong> ",
+                             escaped(text), after);
     }
     return fmt::format("<ul class=\"card{}\">\n{}</ul>\n", bullets.warn ? " warnings" : "", items);
 }
@@ -111,11 +126,12 @@ std::string html_of(const Gallery& gallery) {
 
 std::string html_text(const Result& result) {
     const Outline outline = outline_of(result, figure_width);
-    std::string body = tiles_of(result);
+    std::string body;
     for (const Section& section : outline.sections) {
         body += fmt::format("<section>\n<h2>{}</h2>\n", section.heading);
         for (const Block& block : section.blocks)
             body += std::visit([](const auto& each) { return html_of(each); }, block);
+        if (section.heading == verdict_heading) body += tiles_of(result);
         body += "</section>\n";
     }
     return fmt::format(fmt::runtime(resource(":/report/page.html")), fmt::arg("title", escaped(outline.title)),

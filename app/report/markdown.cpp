@@ -26,8 +26,9 @@ struct Writer {
 
     std::string operator()(const Bullets& bullets) const {
         std::string text;
-        for (const auto& [words, remark] : bullets.items) {
-            text += "- " + escaped(remark.empty() ? words : fmt::format("{} ({})", words, remark)) + '\n';
+        for (const auto& [words, remark, headline] : bullets.items) {
+            text += "- " + (headline.empty() ? "" : "**" + escaped(headline) + "** ") +
+                    escaped(remark.empty() ? words : fmt::format("{} ({})", words, remark)) + '\n';
         }
         return text;
     }

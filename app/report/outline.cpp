@@ -7,6 +7,7 @@
 
 #include "app/charts/labels.hpp"
 #include "app/charts/pipeline_figure.hpp"
+#include "app/report/job_tables.hpp"
 #include "app/report/thumbnails.hpp"
 #include "core/graph/operation.hpp"
 
@@ -32,6 +33,7 @@ std::string title_of(const Result& result) {
 std::string subtitle_of(const Result& result) {
     std::vector<std::string> parts(result.inputs.size());
     std::ranges::transform(result.inputs, parts.begin(), [](const InputInfo& input) { return describe(input); });
+    if (result.files) parts.insert(parts.begin(), fmt::format("{} files", *result.files));
     for (const DeviceInfo& device : result.machine.devices) {
         if (device.is_gpu && std::ranges::count(parts, device.name) == 0) parts.push_back(device.name);
     }
@@ -40,10 +42,10 @@ std::string subtitle_of(const Result& result) {
     return fmt::to_string(fmt::join(parts, " · "));
 }
 
-Bullets findings_in(const Result& result) {
+Bullets findings_in(const Result& result, bool verdict) {
     Bullets bullets;
-    for (const Finding& finding : result.findings) {
-        bullets.items.push_back({finding.text, finding.advice ? describe(*finding.advice) : ""});
+    for (const auto& [headline, text, advice] : lines_of(result.findings, verdict)) {
+        bullets.items.push_back({text, advice ? describe(*advice) : "", headline});
     }
     return bullets;
 }
@@ -127,12 +129,16 @@ Outline outline_of(const Result& result, int figure_width) {
     if (!result.runs.empty()) steps.emplace_back(Paragraph{std::string(rates_legend)});
     for (const Run& run : result.runs) steps.emplace_back(steps_table(result, run));
 
-    add("Findings", {findings_in(result)});
+    Blocks runs = blocks_of(job_tables(result));
+    runs.insert(runs.begin(), sweep_table(result));
+    runs.insert(runs.end(), {cold_table(result), unsupported_table(result)});
+
+    add(verdict_heading, {findings_in(result, true)});
+    add("Findings", {findings_in(result, false)});
     add("Warnings", {warnings_in(result)});
     add("Pipeline", pipeline_of(result, figure_width));
     if (figure_width > 0) add("Charts", blocks_of(render_figures(result, figure_width, figure_pixel_ratio)));
-    add("Runs", {sweep_table(result), totals_table(result), files_table(result), cold_table(result),
-                 unsupported_table(result)});
+    add("Runs", runs);
     add("Steps", steps);
     add("Ceilings", blocks_of(ceiling_tables(result)));
     add("Hardware", hardware_of(result.machine));

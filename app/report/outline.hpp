@@ -15,6 +15,8 @@ struct Bullet {
     std::string text;
     /// Fainter, after the text.
     std::string remark;
+    /// Bolder, before it.
+    std::string headline;
 };
 
 struct Bullets {

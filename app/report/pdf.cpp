@@ -51,9 +51,10 @@ public:
 
     void operator()(const Bullets& bullets) {
         QString items;
-        for (const auto& [text, remark] : bullets.items) {
+        for (const auto& [text, remark, headline] : bullets.items) {
             items += element("li", bullets.warn ? "warning" : "",
-                             escaped(text) + (remark.empty() ? "" : "<br>" + element("span", "note", escaped(remark))));
+                             (headline.empty() ? "" : element("b", "", escaped(headline)) + "<br>") + escaped(text) +
+                                 (remark.empty() ? "" : "<br>" + element("span", "note", escaped(remark))));
         }
         set(element("ul", "", items));
     }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "app/report/job_tables.hpp"
+
 namespace pixelbench::app {
 namespace {
 
@@ -12,6 +14,16 @@ constexpr std::size_t widest_column = 48;
 
 std::size_t characters_in(std::string_view text) {
     return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; });
+}
+
+std::string findings_text(const Result& result, bool verdict) {
+    std::string text;
+    for (const auto& [headline, words, advice] : lines_of(result.findings, verdict)) {
+        text += printable(verdict ? fmt::format("  {} {}", headline, words) : words);
+        text += advice ? printable(fmt::format(" [{}]", describe(*advice))) + '\n' : "\n";
+    }
+    if (text.empty()) return text;
+    return verdict ? fmt::format("{}\n{}\n", verdict_heading, text) : text + '\n';
 }
 
 }  // namespace
@@ -51,9 +63,9 @@ std::string plain_text(const Table& table) {
 std::string plain_text(const Result& result) {
     std::string text;
     for (const InputInfo& input : result.inputs) text += printable(input.node + ": " + describe(input)) + '\n';
+    if (result.files) text += fmt::format("It stands for {} files where one at a time is measured.\n", *result.files);
     if (!text.empty()) text += '\n';
-    for (const Finding& finding : result.findings) text += printable(describe(finding)) + '\n';
-    if (!result.findings.empty()) text += '\n';
+    text += findings_text(result, true) + findings_text(result, false);
     if (result.sweep) {
         text += plain_text(sweep_table(result));
     } else if (result.runs.empty()) {
@@ -61,9 +73,10 @@ std::string plain_text(const Result& result) {
     } else {
         if (!result.ceilings.empty()) text += fmt::format("{}\n\n", rates_legend);
         for (const Run& run : result.runs) text += plain_text(steps_table(result, run));
-        text += plain_text(cold_table(result)) + plain_text(totals_table(result)) + plain_text(files_table(result));
+        text += plain_text(cold_table(result));
+        for (const Table& table : job_tables(result)) text += plain_text(table);
     }
-    text += plain_text(unsupported_table(result));
+    text += plain_text(unsupported_table(result)) + plain_text(failed_table(result));
     if (!text.empty()) text.pop_back();
     return text;
 }

@@ -22,8 +22,8 @@ Pipeline bare(const Pipeline& pipeline) {
 
 template <class Item>
 std::string list_of(const std::vector<Item>& items) {
-    std::vector<std::string_view> names(items.size());
-    std::ranges::transform(items, names.begin(), [](Item item) { return name_of(item); });
+    std::vector<std::string> names(items.size());
+    std::ranges::transform(items, names.begin(), [](Item item) { return std::string(name_of(item)); });
     return fmt::to_string(fmt::join(names, ","));
 }
 
@@ -38,6 +38,9 @@ std::string options_text(const BenchOptions& options, const BenchOptions& usual)
         const bool auto_picks = options.auto_transfer && std::ranges::count(options.devices, auto_device) > 0;
         text += " --transfer " + list_of(options.transfers) + (auto_picks ? ",auto" : "");
     }
+    if (!options.ends.empty()) text += " --ends " + list_of(options.ends);
+    if (options.budget) text += " --budget " + name_of(*options.budget);
+    add("--format", options.encode_as, usual.encode_as);
     add("--streams", options.streams, usual.streams);
     add("--iterations", options.iterations, usual.iterations);
     add("--time-limit", options.time_limit_seconds, usual.time_limit_seconds);
@@ -59,7 +62,7 @@ std::string shell_word(std::string_view word) {
 }
 
 std::string repeat_command(const Pipeline& pipeline, const std::string& file, const BenchOptions& options, int threads,
-                           const SweepAxis* axis) {
+                           const SweepAxis* axis, const ManyFiles& many) {
     std::string name = file;
     for (const std::string& preset : library::preset_names()) {
         if (bare(library::load_preset(preset)) == bare(pipeline)) name = preset;
@@ -71,8 +74,9 @@ std::string repeat_command(const Pipeline& pipeline, const std::string& file, co
         text.insert(0, fmt::format("pipeline=$(mktemp) && printf %s {} >\"$pipeline\" &&\n", shell_word(json)));
     }
     for (const std::string& id : pipeline.ids_of(input_operation)) {
-        text += " --in " + shell_word(id + "=" + source_of(*pipeline.find(id)));
+        if (id != many.node) text += " --in " + shell_word(id + "=" + source_of(*pipeline.find(id)));
     }
+    for (const std::string& input : many.inputs) text += " " + shell_word(input);
     if (axis != nullptr) {
         const std::string values = axis->values.empty() ? "" : fmt::format("={}", fmt::join(axis->values, ","));
         text += " --over " + shell_word(axis->over + values);

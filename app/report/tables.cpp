@@ -7,8 +7,10 @@
 
 #include "app/charts/labels.hpp"
 #include "core/judge/break_even.hpp"
+#include "core/judge/verdict.hpp"
 #include "core/result/runs.hpp"
 #include "core/result/throughput.hpp"
+#include "core/text.hpp"
 
 namespace pixelbench::app {
 namespace {
@@ -39,44 +41,34 @@ std::string rate(const std::optional<Throughput>& throughput) {
 
 }  // namespace
 
-Table totals_table(const Result& result) {
-    Table table{.title = "Warm runs, host to host (medians, ms)",
+Table totals_table(const Result& result, const Route& route) {
+    Table table{.title = fmt::format("Warm runs, {}{} (medians, ms)", describe(route),
+                                     route.has(End::file) ? ", one at a time" : ""),
                 .headings = {"configuration", "total", "±", "vs best", "upload", "compute", "download", "allocation",
                              "overhead", "samples"}};
-    const Run* fastest = fastest_run(result.runs);
-    for (const Run& run : result.runs) {
-        const double best = fastest->total_ms.median;
-        table.rows.push_back(
-            {run_name(run), figure_text(run.total_ms.median), cost(median_uncertainty(run.total_ms.samples)),
-             best > 0 ? fmt::format("{:.2f}x", run.total_ms.median / best) : nothing,
-             transfer_cost(phase_total(run, Phase::upload)), cost(phase_total(run, Phase::compute)),
-             transfer_cost(phase_total(run, Phase::download)), cost(run.allocate_ms.median + run.release_ms.median),
-             figure_text(run.overhead_ms.median), std::to_string(run.total_ms.samples.size())});
+    const std::vector<Run>& runs = runs_between(result, route);
+    if (runs.empty()) return table;
+    const double best =
+        std::ranges::min_element(runs, {}, [](const Run& run) { return run.total_ms.median; })->total_ms.median;
+    for (const Run& run : runs) {
+        const double decode = codec_total(run, decode_step);
+        const double encode = codec_total(run, encode_step);
+        std::vector<std::string>& row = table.rows.emplace_back(std::vector{
+            run_name(run), figure_text(run.total_ms.median), cost(median_uncertainty(run.total_ms.samples)),
+            best > 0 ? fmt::format("{:.2f}x", run.total_ms.median / best) : nothing,
+            transfer_cost(phase_total(run, Phase::upload)),
+            cost(phase_total(run, Phase::compute).value_or(0) - decode - encode),
+            transfer_cost(phase_total(run, Phase::download)), cost(run.allocate_ms.median + run.release_ms.median),
+            figure_text(run.overhead_ms.median), std::to_string(run.total_ms.samples.size())});
+        if (route.has(End::file)) row.insert(row.begin() + 4, {cost(decode), cost(encode)});
+        for (const std::string& warning : route == host_route ? std::vector<std::string>() : run.warnings) {
+            const auto has_it = [&](const Run& other) { return std::ranges::count(other.warnings, warning) > 0; };
+            if (std::ranges::none_of(result.runs, has_it)) table.warnings.push_back(run.device + ": " + warning);
+        }
     }
-    if (std::ranges::count(result.runs, Transfer::streams, &Run::transfer) > 0) {
+    if (route.has(End::file)) table.headings.insert(table.headings.begin() + 4, {"decode", "encode"});
+    if (std::ranges::count(runs, Transfer::streams, &Run::transfer) > 0) {
         table.notes.emplace_back("With streams the phases overlap, so they can add up to more than the total.");
-    }
-    return table;
-}
-
-Table files_table(const Result& result) {
-    Table table{.title = "Warm runs, file to file (medians, ms)",
-                .headings = {"configuration", "total", "±", "vs best", "decode", "upload", "compute", "download",
-                             "encode", "samples"},
-                .notes = {"One JPEG file at a time, from its bytes in memory to the outputs'. The CPU's codec uses one "
-                          "core, so a folder gains more there."}};
-    const Run* fastest = fastest_run(file_runs(result));
-    for (const Run& run : file_runs(result)) {
-        const double best = fastest->total_ms.median;
-        double compute = 0;
-        for (const StepResult& step : run.steps) compute += step.kind ? 0 : step.compute_ms.median;
-        table.rows.push_back({run_name(run), figure_text(run.total_ms.median),
-                              cost(median_uncertainty(run.total_ms.samples)),
-                              best > 0 ? fmt::format("{:.2f}x", run.total_ms.median / best) : nothing,
-                              cost(codec_total(run, decode_step)), transfer_cost(phase_total(run, Phase::upload)),
-                              cost(compute), transfer_cost(phase_total(run, Phase::download)),
-                              cost(codec_total(run, encode_step)), std::to_string(run.total_ms.samples.size())});
-        for (const std::string& warning : run.warnings) table.warnings.push_back(run.device + ": " + warning);
     }
     return table;
 }
@@ -123,7 +115,7 @@ Table sweep_table(const Result& result) {
             const bool rivals = cpu != nullptr && run != cpu && run->total_ms.median > 0;
             std::string payback = nothing;
             if (rivals && run->device != auto_device) {
-                const std::optional<double> images = payback_images(result, *run, *cpu, true);
+                const std::optional<double> images = payback_items(result, *run, *cpu, true);
                 payback = images ? fmt::format("{:.0f}", *images) : "never";
             }
             table.rows.push_back(
@@ -144,9 +136,15 @@ Table unsupported_table(const Result& result) {
     return table;
 }
 
+Table failed_table(const Result& result) {
+    Table table{.title = "Failed", .headings = {"device", "reason"}, .first_figure = 2};
+    for (const auto& [device, reason] : result.failed) table.rows.push_back({device, reason});
+    return table;
+}
+
 std::vector<Table> ceiling_tables(const Result& result) {
     Table rates{.title = "Peak rates and least delays",
-                .headings = {"device", "name", "copy GB/s", "fp32 GFLOP/s", "latency ms", "launch ms"},
+                .headings = {"device", "name", "copy GB/s", "read GB/s", "fp32 GFLOP/s", "latency ms", "launch ms"},
                 .first_figure = 2};
     Table copies{.title = "Bare copies",
                  .headings = {"device", "mode", "size", "upload ms", "upload GB/s", "download ms", "download GB/s"},
@@ -155,8 +153,8 @@ std::vector<Table> ceiling_tables(const Result& result) {
                   .headings = {"device", "create", "release", "create again", "release again"}};
     for (const Ceilings& device : result.ceilings) {
         rates.rows.push_back({device.device, device_name(result, device.device).toStdString(),
-                              cost(device.copy_gb_per_s), cost(device.fp32_gflop_per_s), cost(device.latency_ms),
-                              cost(device.launch_ms)});
+                              cost(device.copy_gb_per_s), cost(device.read_gb_per_s), cost(device.fp32_gflop_per_s),
+                              cost(device.latency_ms), cost(device.launch_ms)});
         for (const TransferCeiling& copy : device.transfers) {
             copies.rows.push_back({device.device, std::string(name_of(copy.transfer)), size_of(copy.bytes),
                                    cost(copy.upload_ms), cost(giga_rate(copy.bytes, copy.upload_ms)),
@@ -187,6 +185,12 @@ std::vector<RunsWarned> warnings_by_run(const Result& result) {
                                                   : fmt::to_string(fmt::join(runs, "; "));
         warnings.push_back({warning, runs.size() < result.runs.size() ? which : ""});
     }
+    for (const Scenario& scenario : result.scenarios) {
+        for (const std::string& warning : totals_table(result, scenario.route).warnings)
+            warnings.push_back({warning, describe(scenario.route)});
+    }
+    for (const auto& [device, reason] : result.failed)
+        warnings.push_back({fmt::format("{} failed: {}", device, reason)});
     for (const std::string& warning : result.sweep ? result.sweep->warnings : std::vector<std::string>()) {
         warnings.push_back({warning});
     }
@@ -221,8 +225,19 @@ std::string describe(const Advice& advice) {
     return fmt::to_string(fmt::join(options, " "));
 }
 
-std::string describe(const Finding& finding) {
-    return finding.advice ? fmt::format("{} [{}]", finding.text, describe(*finding.advice)) : finding.text;
+std::vector<FindingLine> lines_of(const std::vector<Finding>& findings, bool verdict) {
+    std::vector<FindingLine> lines;
+    for (const Finding& finding : findings) {
+        if ((finding.kind == verdict_kind) != verdict) continue;
+        std::optional<Advice> advice = finding.advice;
+        if (!verdict) lines.push_back({"", finding.text, advice});
+        for (const std::string_view line : verdict ? split(finding.text, "\n") : std::vector<std::string_view>()) {
+            const std::size_t end = std::min(line.find(". "), line.size() - 1) + 1;
+            lines.push_back(
+                {std::string(line.substr(0, end)), std::string(trim(line.substr(end))), std::exchange(advice, {})});
+        }
+    }
+    return lines;
 }
 
 }  // namespace pixelbench::app

@@ -21,10 +21,9 @@ struct Table {
     std::vector<std::string> warnings;
 };
 
-/// A row a run: its total and what that is made of.
-Table totals_table(const Result& result);
-/// The same from file to file; no rows if that was not measured.
-Table files_table(const Result& result);
+/// A row for each run between those ends: its total and what that is made of. It has the warnings that no run from
+/// host to host has.
+Table totals_table(const Result& result, const Route& route);
 
 inline constexpr std::string_view rates_legend =
     "Times are medians. After a rate stands its share of the device's ceiling.";
@@ -36,6 +35,7 @@ Table cold_table(const Result& result);
 /// A row for each device at each point; none if the Result is no sweep.
 Table sweep_table(const Result& result);
 Table unsupported_table(const Result& result);
+Table failed_table(const Result& result);
 
 /// Rates, bare copies and allocation, as far as they were measured. Some may have no rows.
 std::vector<Table> ceiling_tables(const Result& result);
@@ -46,7 +46,7 @@ struct RunsWarned {
     std::string runs;
 };
 
-/// Each warning once, in the order in which they first come, and then the sweep's.
+/// Each warning once, in the order in which they first come, and then those of other ends, failures and the sweep's.
 std::vector<RunsWarned> warnings_by_run(const Result& result);
 
 Table device_table(const DeviceInfo& device);
@@ -55,7 +55,17 @@ Table device_table(const DeviceInfo& device);
 std::string describe(const InputInfo& input);
 /// As "--device cuda:0 --transfer streams".
 std::string describe(const Advice& advice);
-/// Its text, and its advice in brackets.
-std::string describe(const Finding& finding);
+
+struct FindingLine {
+    /// The answer, in a line of the verdict.
+    std::string headline;
+    std::string text;
+    std::optional<Advice> advice;
+};
+
+inline constexpr const char* verdict_heading = "Is the GPU worth it?";
+
+/// The lines of the verdict, or else the other findings.
+std::vector<FindingLine> lines_of(const std::vector<Finding>& findings, bool verdict);
 
 }  // namespace pixelbench::app

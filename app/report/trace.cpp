@@ -1,39 +1,94 @@
 #include "app/report/trace.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
 #include <map>
 
-#include "app/charts/labels.hpp"
 #include "core/json.hpp"
+#include "core/judge/verdict.hpp"
+#include "core/result/runs.hpp"
 
 namespace pixelbench::app {
+namespace {
 
-std::string trace_text(const Result& result) {
-    constexpr double microseconds = 1000;
-    Json events = Json::array();
-    // Viewers take process and thread numbers from one pool.
-    int last_number = 0;
-    const auto name = [&](const char* kind, int process, int thread, const std::string& text) {
-        events.push_back({{"ph", "M"}, {"name", kind}, {"pid", process}, {"tid", thread}, {"args", {{"name", text}}}});
-    };
-    for (const Run& run : result.runs) {
-        const int process = ++last_number;
-        name("process_name", process, process, run_label(run).toStdString());
-        std::map<std::string, int> threads;
-        for (const Span& span : run.spans) {
-            const auto [lane, is_new] = threads.try_emplace(span.lane, last_number + 1);
-            if (is_new) name("thread_name", process, ++last_number, span.lane);
-            std::string label(name_of(span.phase));
-            if (span.step >= 0) label += " " + step_label(run.steps.at(span.step)).toStdString();
+struct Slice {
+    std::string lane;
+    std::string name;
+    std::string_view category;
+    double start_ms = 0;
+    double end_ms = 0;
+};
+
+class Trace {
+public:
+    /// Perfetto counts in whole nanoseconds, and takes the slightest overlap in a lane for an error.
+    void add(const std::string& title, std::vector<Slice> slices) {
+        const int process = ++last_number_;
+        name("process_name", process, process, title);
+        std::ranges::stable_sort(slices, {}, &Slice::start_ms);
+        // By lane: its number, and the nanosecond up to which it is taken.
+        std::map<std::string, std::pair<int, double>> lanes;
+        for (const Slice& slice : slices) {
+            const auto [lane, is_new] = lanes.try_emplace(slice.lane, last_number_ + 1, 0);
+            if (is_new) name("thread_name", process, ++last_number_, slice.lane);
+            auto& [thread, end] = lane->second;
+            const double start = std::max(end, std::round(slice.start_ms * 1e6));
+            end = std::max(start, std::round(slice.end_ms * 1e6));
             events.push_back({{"ph", "X"},
-                              {"name", label},
-                              {"cat", name_of(span.phase)},
+                              {"name", slice.name},
+                              {"cat", slice.category},
                               {"pid", process},
-                              {"tid", lane->second},
-                              {"ts", span.start_ms * microseconds},
-                              {"dur", (span.end_ms - span.start_ms) * microseconds}});
+                              {"tid", thread},
+                              {"ts", start / 1000},
+                              {"dur", (end - start) / 1000}});
+            // A reader that adds microseconds as floats must not find one either.
+            ++end;
         }
     }
-    return json_text({{"displayTimeUnit", "ms"}, {"traceEvents", std::move(events)}});
+
+    void add(const std::string& ends, const Run& run) {
+        std::vector<Slice> slices;
+        for (const Span& span : run.spans) {
+            const std::string_view phase = name_of(span.phase);
+            const std::string step = span.step >= 0 ? " " + step_name(run.steps.at(span.step)) : "";
+            slices.push_back({span.lane, std::string(phase) + step, phase, span.start_ms, span.end_ms});
+        }
+        add(ends + run_name(run), std::exchange(slices, {}));
+        if (!run.sustained) return;
+        for (const auto& [item, thread, stint] : run.sustained->stints) {
+            const std::string_view activity = name_of(stint.activity);
+            slices.push_back({fmt::format("thread {}{}", thread + 1, stint.on_host ? "" : " on the device"),
+                              fmt::format("{} item {}", activity, item), activity, stint.start_ms, stint.end_ms});
+        }
+        add(ends + run_name(run) + ", in flight", std::move(slices));
+    }
+
+    Json events = Json::array();
+
+private:
+    void name(const char* kind, int process, int thread, const std::string& text) {
+        events.push_back({{"ph", "M"}, {"name", kind}, {"pid", process}, {"tid", thread}, {"args", {{"name", text}}}});
+    }
+
+    /// Viewers take process and thread numbers from one pool.
+    int last_number_ = 0;
+};
+
+}  // namespace
+
+std::string trace_text(const Result& result) {
+    Trace trace;
+    for (const Run& run : result.runs) trace.add("", run);
+    for (const Scenario& scenario : result.scenarios) {
+        for (const Run& run : scenario.runs) trace.add(describe(scenario.route) + ": ", run);
+    }
+    Json verdicts = Json::object();
+    for (const Verdict& verdict : verdicts_of(result)) verdicts[name_of(verdict.route)] = describe(result, verdict);
+    return json_text({{"metadata", {{"verdict", std::move(verdicts)}}},
+                      {"displayTimeUnit", "ms"},
+                      {"traceEvents", std::move(trace.events)}});
 }
 
 }  // namespace pixelbench::app

@@ -35,10 +35,11 @@ public:
         std::vector<std::string> ids(machine.devices.size());
         std::ranges::transform(machine.devices, ids.begin(), &DeviceInfo::id);
         if (options.devices.empty()) options.devices = ids;
-        ids.emplace_back(auto_device);
+        ids.insert(ids.end(), {opencv_device, auto_device});
         const Result named{.machine = machine};
         add_set("Devices", ids, options.devices, 1, [&](const std::string& id) {
-            return id == auto_device ? "auto" : to_qt(id) + " · " + device_name(named, id);
+            if (id == opencv_device) return QString("opencv · the same nodes by OpenCV's calls");
+            return id == auto_device ? QString("auto") : to_qt(id) + " · " + device_name(named, id);
         });
         const auto name = [](auto value) { return to_qt(name_of(value)); };
         add_set("Schedules", std::vector(all_schedules.begin(), all_schedules.end()), options.schedules, 3, name);
@@ -50,7 +51,7 @@ public:
         add_number("Cool-down", options.cooldown_seconds, 0, 3600)->setSuffix(" s");
         add_number("CPU threads", settings.threads, 0, QThread::idealThreadCount())->setSpecialValueText("all");
 
-        QComboBox* encoding = narrow_combo("The file format whose encoding is timed", 8);
+        QComboBox* encoding = narrow_combo("The format of the files that are written", 8);
         Choices endings{{"as the input", ""}};
         for (const std::string& ending : library::image_endings()) endings.emplaceBack(to_qt(ending), to_qt(ending));
         set_choices(encoding, endings, to_qt(options.encode_as));
@@ -58,6 +59,7 @@ public:
         connect(encoding, &QComboBox::activated, this,
                 [this, encoding] { settings.options.encode_as = encoding->currentData().toString().toStdString(); });
         form_->addRow("Encoding", encoding);
+        add_budget();
         add_switch("Let auto pick its own transfer mode", options.auto_transfer);
         add_switch("Keep buffers in a pool between runs", options.pool);
         add_switch("Measure the devices' ceilings", options.ceilings);
@@ -110,6 +112,30 @@ private:
                 [&number](double value) { number = static_cast<Number>(value); });
         form_->addRow(label, box);
         return box;
+    }
+
+    void add_budget() {
+        std::optional<TimeBudget>& budget = settings.options.budget;
+        auto* amount = new NumberBox("Budget", false);
+        amount->setRange(0, 1e6);
+        amount->setValue(budget ? budget->items_per_s + budget->latency_ms : 0);
+        amount->setSpecialValueText("none");
+        amount->setAlignment(Qt::AlignLeft);
+        amount->setFixedWidth(field_width);
+        QComboBox* unit = narrow_combo("The budget's unit", 12);
+        set_choices(unit, {{"items a second", true}, {"ms for each", false}}, !budget || budget->items_per_s > 0);
+        const auto take = [amount, unit, &budget] {
+            budget.reset();
+            if (amount->value() > 0)
+                (unit->currentData().toBool() ? budget.emplace().items_per_s : budget.emplace().latency_ms) =
+                    amount->value();
+        };
+        connect(amount, &QDoubleSpinBox::valueChanged, this, take);
+        connect(unit, &QComboBox::activated, this, take);
+        auto* row = new QHBoxLayout;
+        row->addWidget(amount);
+        row->addWidget(unit, 1);
+        form_->addRow("Budget", row);
     }
 
     void add_switch(const QString& label, bool& flag) {

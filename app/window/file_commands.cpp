@@ -5,8 +5,6 @@
 #include <QCryptographicHash>
 #include <QDir>
 #include <QFileDialog>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
@@ -67,8 +65,7 @@ std::variant<Pipeline, Result> read_document(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly) || file.size() > most_bytes) return read_pipeline(path.toStdString());
     const QByteArray text = file.readAll();
-    if (QJsonDocument::fromJson(text).object().contains("machine"))
-        return parse_result(text.toStdString(), path.toStdString());
+    if (holds_result(text.toStdString())) return parse_result(text.toStdString(), path.toStdString());
     Pipeline pipeline = parse_pipeline(text.toStdString(), path.toStdString());
     library::anchor_sources(pipeline, std::filesystem::absolute(path.toStdString()).parent_path());
     return pipeline;

@@ -19,6 +19,7 @@
 #include "app/charts/labels.hpp"
 #include "app/window/batch_dialog.hpp"
 #include "app/window/canvas/canvas_tools.hpp"
+#include "app/window/ends_choice.hpp"
 #include "app/window/forms/node_form.hpp"
 #include "app/window/panels/devices_panel.hpp"
 #include "app/window/panels/filmstrip.hpp"
@@ -44,8 +45,7 @@ MainWindow::MainWindow(Workbench& workbench)
     setAcceptDrops(true);
 
     actions_.paste = command("&Paste", {}, {QKeySequence::Paste}, [this] { paste(); });
-    actions_.benchmark = command("&Benchmark", "play", {{"F5"}, {"Ctrl+B"}},
-                                 [this] { workbench_.run_benchmark(bench_.options, bench_.threads); });
+    actions_.benchmark = command("&Benchmark", "play", {{"F5"}, {"Ctrl+B"}}, [this] { measure(bench_.options, {}); });
     actions_.sweep = command("&Sweep…", "sweep", {{"F7"}}, [this] { ask_and_sweep(); });
     actions_.probe = command("&Probe the devices", "chart", {}, [this] { workbench_.run_probe(); });
     actions_.probe->setToolTip("Measure each device's ceilings: transfers, memory, arithmetic, launch and allocation");
@@ -229,6 +229,7 @@ void MainWindow::add_file_menu() {
     actions_.save = command("&Save pipeline", "save", {QKeySequence::Save}, [this] { files_.save(); });
     actions_.save->setIconText("Save");
     actions_.export_report = command("&Export report…", "export", {{"Ctrl+E"}}, [this] { files_.export_report(); });
+    actions_.export_report->setIconText("Export");
     actions_.export_report->setEnabled(false);
 
     QMenu* menu = menuBar()->addMenu("&File");
@@ -317,7 +318,8 @@ void MainWindow::add_toolbar() {
     bar->setMovable(false);
     bar->setIconSize({16, 16});
     bar->toggleViewAction()->setVisible(false);
-    for (QAction* action : {actions_.open, actions_.presets, actions_.save}) bar->addWidget(tool_button(action, true));
+    for (QAction* action : {actions_.open, actions_.save, actions_.presets})
+        bar->addWidget(tool_button(action, action == actions_.presets));
     bar->addSeparator();
     for (QAction* action : {actions_.undo, actions_.redo}) bar->addWidget(tool_button(action));
     bar->addSeparator();
@@ -327,13 +329,19 @@ void MainWindow::add_toolbar() {
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(gap);
+    bar->addWidget(ends_ = new EndsChoice);
     QToolButton* benchmark = tool_button(actions_.benchmark, true);
     benchmark->setProperty("role", "primary");
     bar->addWidget(benchmark);
     for (QAction* action : {actions_.options, actions_.sweep, actions_.export_report})
-        bar->addWidget(tool_button(action, true));
+        bar->addWidget(tool_button(action, action == actions_.export_report));
     bar->addSeparator();
     bar->addWidget(tool_button(actions_.dark));
+}
+
+void MainWindow::measure(BenchOptions options, const std::optional<SweepAxis>& axis) {
+    options.ends = {ends_->route()};
+    workbench_.run_benchmark(options, bench_.threads, axis, filmstrip_->files());
 }
 
 void MainWindow::ask_and_sweep() {
@@ -342,7 +350,7 @@ void MainWindow::ask_and_sweep() {
     BenchOptions options = bench_.options;
     options.schedules = {workbench_.document().configuration().schedule};
     options.time_limit_seconds = std::min(options.time_limit_seconds, sweep_options().time_limit_seconds);
-    workbench_.run_benchmark(options, bench_.threads, axis);
+    measure(options, axis);
 }
 
 void MainWindow::paste() {

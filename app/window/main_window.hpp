@@ -11,6 +11,7 @@ namespace pixelbench::app {
 
 class CanvasTools;
 class CanvasView;
+class EndsChoice;
 class Filmstrip;
 class JobStatus;
 class ResultsPanel;
@@ -44,6 +45,8 @@ private:
     void add_toolbar();
     QAction* command(const QString& text, const QString& icon_name, const QList<QKeySequence>& shortcuts,
                      const std::function<void()>& work);
+    /// Between the chosen ends, and on the filmstrip's files if there are any.
+    void measure(BenchOptions options, const std::optional<SweepAxis>& axis);
     void ask_and_sweep();
     void paste();
     void set_dark(bool dark);
@@ -57,6 +60,7 @@ private:
 
     ViewerPanel* viewer_ = nullptr;
     Filmstrip* filmstrip_ = nullptr;
+    EndsChoice* ends_ = nullptr;
     CanvasView* canvas_ = nullptr;
     CanvasTools* canvas_tools_ = nullptr;
     ResultsPanel* results_ = nullptr;

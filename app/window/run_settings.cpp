@@ -19,7 +19,7 @@ Choices choices_of(const auto& values) {
 }  // namespace
 
 RunSettings::RunSettings(Workbench& workbench) {
-    QComboBox* device = narrow_combo("The device for nodes that name none", 24);
+    QComboBox* device = narrow_combo("The device for nodes that name none", 12);
     QComboBox* schedule = narrow_combo("Schedule", 7);
     QComboBox* transfer = narrow_combo("Transfer mode", 7);
     auto* label = new QLabel("Run on");

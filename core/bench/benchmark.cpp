@@ -7,53 +7,23 @@
 #include <set>
 
 #include "core/bench/ceilings.hpp"
-#include "core/bench/file_runs.hpp"
+#include "core/bench/configurations.hpp"
 #include "core/bench/machine.hpp"
-#include "core/bench/trial.hpp"
-#include "core/bench/verify.hpp"
-#include "core/files/image_file.hpp"
-#include "core/files/jpeg.hpp"
-#include "core/graph/code.hpp"
+#include "core/bench/output_check.hpp"
+#include "core/bench/scenario.hpp"
 #include "core/judge/findings.hpp"
 #include "core/log.hpp"
 #include "core/place/placement.hpp"
-#include "core/platform/storage.hpp"
+#include "core/result/runs.hpp"
 
 namespace pixelbench {
 namespace {
 
 std::string label(const Configuration& configuration) {
-    if (configuration.device == host_device) return fmt::format("cpu, {}", name_of(configuration.schedule));
+    if (computes_on_host(configuration.device))
+        return fmt::format("{}, {}", configuration.device, name_of(configuration.schedule));
     return fmt::format("{}, {}, {}", configuration.device, name_of(configuration.schedule),
                        name_of(configuration.transfer));
-}
-
-std::vector<Configuration> list_configurations(Engine& engine, const Pipeline& pipeline, const BenchOptions& options) {
-    std::vector<std::string> devices;
-    if (options.devices.empty()) {
-        for (const DeviceInfo& info : engine.devices.infos()) devices.push_back(info.id);
-    }
-    for (const std::string& name : options.devices) {
-        const std::string id = name == auto_device ? name : engine.devices.at(name).info().id;
-        if (std::ranges::find(devices, id) == devices.end()) devices.push_back(id);
-    }
-    // Last, or the kernels that it compiles while it chooses would be missing from the others' cold starts.
-    if (std::erase(devices, auto_device) > 0) devices.emplace_back(auto_device);
-    const bool placed_on_gpu = std::ranges::any_of(pipeline.nodes, [&](const Node& node) {
-        return node.device.starts_with("cuda") || node.device.starts_with("opencl") || code_of(node, engine.catalogue);
-    });
-    std::vector<Configuration> configurations;
-    for (const std::string& device : devices) {
-        for (const Schedule schedule : options.schedules) {
-            for (const Transfer transfer : options.transfers) {
-                configurations.push_back({device, schedule, transfer, options.streams, options.pool});
-                // With no GPU involved, the transfer modes are all the same.
-                if (device == host_device && !placed_on_gpu) break;
-                if (device == auto_device && options.auto_transfer) break;
-            }
-        }
-    }
-    return configurations;
 }
 
 class Benchmark {
@@ -61,14 +31,20 @@ public:
     Benchmark(Engine& engine, const Pipeline& pipeline, const std::vector<BenchInput>& inputs,
               const BenchOptions& options, const Progress& progress)
         : engine_(engine),
+          inputs_(inputs),
           options_(options),
           progress_(progress),
           configurations_(list_configurations(engine, pipeline, options)),
-          result_{.pipeline = pipeline} {
-        if (inputs.size() == 1 && is_jpeg_ending(options.encode_as)) path_ = inputs.front().path;
+          result_{.pipeline = pipeline, .ends = options.ends, .budget = options.budget},
+          outputs_(engine, result_.pipeline, sources_) {
+        const std::size_t files = leading_input(inputs).files.size();
+        if (result_.ends.empty()) result_.ends = usual_routes(files > 0);
+        if (files == 0 && std::ranges::count(result_.ends, End::file, &Route::from) > 0)
+            throw UsageError(
+                "the data cannot start from a file, since the input is noise; give an image, or other ends");
+        if (files > 1) result_.files = files;
         for (const BenchInput& input : inputs) {
             sources_[input.node] = input.image;
-            decode_ms_ += input.decode_ms;
             result_.inputs.push_back({input.node, input.name, input.image.format()});
             if (options.thumbnail) result_.thumbnails.push_back({input.node, options.thumbnail(input.image)});
         }
@@ -76,10 +52,18 @@ public:
 
     Result measure() && {
         engine_.devices.host().probes().disturbances();
-        for (const Configuration& configuration : configurations_) admit(configuration);
-        sample_together();
-        if (result_.runs.empty() && !result_.unsupported.empty()) throw Error(result_.unsupported.front().reason);
-        measure_from_file();
+        for (const Configuration& configuration : configurations_)
+            attempt(configuration.device, "", [&] { admit(configuration); });
+        sample();
+        if (result_.runs.empty() && first_error_) std::rethrow_exception(first_error_);
+        if (result_.runs.empty()) throw Error(result_.unsupported.at(0).reason);
+        for (const auto& [id, image] : outputs_.expected()) {
+            if (options_.thumbnail) result_.thumbnails.push_back({id, options_.thumbnail(image)});
+        }
+        for (const Route& route : result_.ends) {
+            if (route != host_route) measure_between(route);
+        }
+        note_codecs();
         if (options_.ceilings) measure_ceilings();
         result_.machine = describe_machine(engine_.devices, used_);
         if (options_.devices.empty()) result_.machine.unavailable = engine_.devices.unavailable();
@@ -91,125 +75,137 @@ private:
     void report(const std::string& activity) const {
         auto done = static_cast<double>(result_.runs.size());
         for (const Trial& trial : trials_) done += trial.completion();
-        progress_.report(done / static_cast<double>(configurations_.size() + 1), activity);
+        const double parts = done / static_cast<double>(configurations_.size()) + routes_done_;
+        progress_.report(parts / (static_cast<double>(result_.ends.size()) + 1.25), activity);
     }
 
-    /// Whether the trials' buffers together take more than a third of some device's memory, or of the host's.
-    [[nodiscard]] bool crowded() const {
+    /// Records a failure, and returns whether there was none.
+    bool attempt(const std::string& device, const std::string& doing, const std::function<void()>& work) {
+        Failure failure{device, doing};
+        try {
+            work();
+            return true;
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const Error& error) {
+            failure.reason += error.what();
+            if (!first_error_) first_error_ = std::current_exception();
+        }
+        if (std::ranges::count(result_.failed, failure) == 0) result_.failed.push_back(failure);
+        return false;
+    }
+
+    /// Whether its buffers and the other trials' take more than a third of some device's memory, or of the host's.
+    [[nodiscard]] bool crowded_by(const Trial& newcomer) const {
         std::map<const Device*, std::size_t> bytes;
-        for (const Trial& trial : trials_) {
+        const auto add = [&](const Trial& trial) {
             const Slots& slots = trial.job().script().slots;
             bytes[&engine_.devices.host()] += slots.host_bytes();
             for (const Device* device : trial.job().devices()) bytes[device] += slots.device_bytes(*device);
-        }
+        };
+        add(newcomer);
+        std::ranges::for_each(trials_, add);
         return std::ranges::any_of(bytes,
                                    [](const auto& use) { return use.second > use.first->info().memory_bytes / 3; });
     }
 
+    void add_unsupported(const Configuration& configuration, const std::string& reason) {
+        const auto same = [&](const Unsupported& known) {
+            return known.device == configuration.device && known.transfer == configuration.transfer;
+        };
+        if (std::ranges::none_of(result_.unsupported, same))
+            result_.unsupported.push_back({configuration.device, configuration.transfer, reason});
+    }
+
+    /// A run in which no node is on the device that was asked for takes the name of the device that they are on.
+    /// Returns false if that one is measured anyway.
+    bool name_by_place(Configuration& configuration, const Plan& plan) {
+        if (configuration.device == auto_device || plan.steps.empty() ||
+            std::ranges::count(plan.steps, configuration.device, &Step::device) > 0) {
+            return true;
+        }
+        add_unsupported(configuration,
+                        plan.warnings.empty() ? "every node names another device" : plan.warnings.front());
+        configuration.device = plan.steps.front().device;
+        const bool is_listed = std::ranges::count(configurations_, configuration.device, &Configuration::device) > 0;
+        return !is_listed && renamed_.insert(label(configuration)).second;
+    }
+
     void admit(Configuration configuration) {
         report("preparing " + label(configuration));
-        const auto add_trial = [&] {
-            trials_.emplace_back(engine_, make_plan(engine_, result_.pipeline, formats_of(sources_), configuration),
-                                 sources_, configuration, options_);
-        };
+        std::list<Trial> newcomer;
         try {
             configuration = place(engine_, {result_.pipeline, sources_}, configuration,
                                   {.choose_transfer = options_.auto_transfer, .emulated_devices = true},
                                   {progress_.stop, [this](double, const std::string& activity) { report(activity); }});
-            add_trial();
+            Plan plan = make_plan(engine_, result_.pipeline, formats_of(sources_), configuration);
+            if (!name_by_place(configuration, plan)) return;
+            newcomer.emplace_back(engine_, std::move(plan), sources_, configuration, options_);
         } catch (const UnsupportedTransfer& error) {
-            const auto same = [&](const Unsupported& known) {
-                return known.device == configuration.device && known.transfer == configuration.transfer;
-            };
-            if (std::ranges::none_of(result_.unsupported, same)) {
-                result_.unsupported.push_back({configuration.device, configuration.transfer, error.what()});
-            }
-            return;
+            return add_unsupported(configuration, error.what());
         }
-        if (trials_.size() > 1 && crowded()) {
-            trials_.pop_back();
-            sample_together();
-            add_trial();
-        }
-        Trial& trial = trials_.back();
+        Trial& trial = newcomer.front();
+        if (crowded_by(trial)) sample();
         trial.start(progress_);
-        check_output(trial, configuration);
+        outputs_.check(trial, label(configuration));
         for (Device* device : trial.job().devices()) {
             if (std::ranges::find(used_, device) == used_.end()) used_.push_back(device);
         }
+        trials_.splice(trials_.end(), newcomer);
     }
 
-    /// Holds each configuration's images to the first one's, which are also what encoding is timed on.
-    void check_output(Trial& trial, const Configuration& configuration) {
-        if (expected_.empty()) {
-            expected_from_ = label(configuration);
-            tolerances_ = accumulated_tolerances(analyse(result_.pipeline, engine_.catalogue, formats_of(sources_)),
-                                                 engine_.catalogue);
-        }
-        for (const auto& [id, image] : trial.job().results()) {
-            if (!expected_.contains(id)) {
-                expected_[id] = image.clone();
-                const Stopwatch watch;
-                if (!options_.encode_as.empty()) encode_image(expected_[id], options_.encode_as);
-                encode_ms_ += options_.encode_as.empty() ? 0 : watch.elapsed_ms();
-                if (options_.thumbnail) result_.thumbnails.push_back({id, options_.thumbnail(image)});
-                continue;
-            }
-            const Difference found = difference(expected_[id], image);
-            if (found.largest > allowance(tolerances_.at(id), expected_[id])) {
-                trial.warn(fmt::format("output '{}' differs from that of {} in {} pixels, by up to {:.4g}", id,
-                                       expected_from_, found.differing_pixels, found.largest));
-            }
-        }
-    }
-
-    /// Configurations take turns, so that drift in clocks, heat or load falls on all alike.
-    void sample_together() {
-        for (bool more = true; more;) {
-            more = false;
-            for (Trial& trial : trials_) {
-                if (trial.completion() >= 1) continue;
-                report("measuring");
-                trial.sample(progress_);
-                for (const std::string& load : engine_.devices.host().probes().disturbances()) trial.warn(load);
-                more = true;
-            }
-        }
+    /// Turns the trials into runs. They take turns, so that drift in clocks, heat or load falls on all alike.
+    void sample() {
+        const auto fails_its_turn = [&](Trial& trial) {
+            return trial.completion() < 1 &&
+                   !attempt(
+                       trial.device(), "",
+                       [&] {
+                           report("measuring");
+                           trial.sample(progress_);
+                           for (const std::string& load : engine_.devices.host().probes().disturbances())
+                               trial.warn(load);
+                       });
+        };
+        while (std::ranges::any_of(trials_, [](const Trial& trial) { return trial.completion() < 1; }))
+            trials_.remove_if(fails_its_turn);
         for (Trial& trial : trials_) {
-            Run& run = result_.runs.emplace_back(trial.finish());
-            run.decode_ms = decode_ms_;
-            run.encode_ms = encode_ms_;
-            write_log(LogLevel::debug, fmt::format("{}: {:.3f} ms", label({run.device, run.schedule, run.transfer}),
-                                                   run.total_ms.median));
+            const Run& run = result_.runs.emplace_back(trial.finish());
+            write_log(LogLevel::debug, fmt::format("{}: {:.3f} ms", run_name(run), run.total_ms.median));
         }
         trials_.clear();
     }
 
-    /// Once on each device, with the last schedule and the first transfer mode that were asked for.
-    void measure_from_file() {
-        std::string buffer;
-        const std::optional<std::string_view> file = read_file_starting(path_, jpeg_signature, buffer);
-        if (!file) return;
-        std::vector<Configuration> chosen;
-        for (const Run& run : result_.runs) {
-            if (run.device == auto_device || run.schedule != options_.schedules.back() ||
-                std::ranges::count(chosen, run.device, &Configuration::device) > 0) {
-                continue;
-            }
-            // A driver that is really the CPU would compile and decode for long, and tell nothing about a GPU.
-            const bool is_emulated = run.device != host_device && !engine_.devices.at(run.device).info().is_gpu;
-            if (!is_emulated || !options_.devices.empty())
-                chosen.push_back({run.device, run.schedule, run.transfer, options_.streams, options_.pool});
+    void measure_between(const Route& route) {
+        const std::vector<Configuration> chosen = configurations_between(route, engine_, result_.runs, options_);
+        // Data that is on a device must leave it for the CPU to work on it.
+        const auto first_gpu = std::ranges::find_if_not(chosen, computes_on_host, &Configuration::device);
+        Scenario scenario{route};
+        for (const Configuration& configuration : chosen) {
+            report(fmt::format("measuring {} from {}", configuration.device, describe(route)));
+            std::string home = configuration.device;
+            if (computes_on_host(home)) home = first_gpu == chosen.end() ? "" : first_gpu->device;
+            attempt(configuration.device, fmt::format("from {}: ", describe(route)), [&] {
+                scenario.runs.push_back(measure_errand(
+                    {engine_, result_.pipeline, inputs_, options_, route, configuration, home}, progress_));
+            });
+            routes_done_ += 1 / static_cast<double>(chosen.size());
         }
-        if (chosen.empty()) return;
-        report("measuring from file to file");
-        try {
-            result_.scenarios.push_back(
-                {file_end, file_end, measure_files(engine_, result_.pipeline, *file, chosen, options_, progress_)});
-        } catch (const Cancelled&) {
-            throw;
-        } catch (const Error& error) {
-            result_.runs.front().warnings.push_back(fmt::format("not measured from file to file: {}", error.what()));
+        if (!scenario.runs.empty()) result_.scenarios.push_back(std::move(scenario));
+    }
+
+    /// Beside each run from host to host stands what the CPU's codecs take.
+    void note_codecs() {
+        double loading_ms = 0;
+        for (const BenchInput& input : inputs_) loading_ms += input.decode_ms;
+        const Run* trip = fastest_run(file_runs(result_), [](const Run& run) {
+            return std::ranges::any_of(run.steps, [](const StepResult& step) {
+                return step.kind == encode_step && step.device == host_device;
+            });
+        });
+        for (Run& run : result_.runs) {
+            run.decode_ms = loading_ms;
+            run.encode_ms = trip == nullptr ? 0 : codec_total(*trip, encode_step);
         }
     }
 
@@ -219,32 +215,33 @@ private:
             if (!is_shared(host_memory(run.transfer)))
                 copied.insert(run.transfer == Transfer::streams ? Transfer::pinned : run.transfer);
         }
-        for (Device* device : used_) {
-            report("measuring the ceilings of " + device->info().id);
-            device->trim();
-            Ceilings& ceilings = result_.ceilings.emplace_back(measure_rates(*device));
-            if (device->on_host()) continue;
-            for (const Transfer transfer : copied) {
-                ceilings.transfers.push_back(time_transfer(*device, transfer, ceiling_bytes(*device) / 2));
-            }
+        for (Device* used : used_) {
+            Device& device = used->on_host() ? engine_.devices.host() : *used;
+            if (std::ranges::count(result_.ceilings, device.info().id, &Ceilings::device) > 0) continue;
+            report("measuring the ceilings of " + device.info().id);
+            attempt(device.info().id, "measuring its ceilings: ", [&] {
+                device.trim();
+                Ceilings ceilings = measure_rates(device);
+                for (const Transfer transfer : device.on_host() ? std::set<Transfer>() : copied)
+                    ceilings.transfers.push_back(time_transfer(device, transfer, ceiling_bytes(device) / 2));
+                result_.ceilings.push_back(std::move(ceilings));
+            });
         }
     }
 
     Engine& engine_;
+    const std::vector<BenchInput>& inputs_;
     const BenchOptions& options_;
     const Progress& progress_;
-    std::vector<Configuration> configurations_;
+    const std::vector<Configuration> configurations_;
     Result result_;
     Images sources_;
-    /// Empty unless the outputs are to be JPEG files too.
-    std::string path_;
+    OutputCheck outputs_;
     std::list<Trial> trials_;
     std::vector<Device*> used_;
-    Images expected_;
-    std::string expected_from_;
-    std::map<std::string, double> tolerances_;
-    double decode_ms_ = 0;
-    double encode_ms_ = 0;
+    std::set<std::string> renamed_;
+    std::exception_ptr first_error_;
+    double routes_done_ = 0;
 };
 
 }  // namespace

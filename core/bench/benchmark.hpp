@@ -4,10 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "core/execute/engine.hpp"
+#include "core/execute/batch.hpp"
 #include "core/result/result.hpp"
 
 namespace pixelbench {
+
+struct BenchFile {
+    std::string path;
+    /// That of its outputs, unless BenchOptions give one.
+    std::string ending;
+};
 
 struct BenchInput {
     /// The id of the input node that it feeds.
@@ -16,8 +22,8 @@ struct BenchInput {
     std::string name;
     Image image;
     double decode_ms = 0;
-    /// The file, if there is one. A pipeline with one input, a JPEG file, is also measured from file to file.
-    std::string path;
+    /// The image's own, and then any others of a folder; none for noise. Items come from the input that has most.
+    std::vector<BenchFile> files;
 };
 
 struct BenchOptions {
@@ -34,7 +40,7 @@ struct BenchOptions {
     double cooldown_seconds = 0;
     /// Sampling time for one configuration, after which it stops although it is not steady.
     double time_limit_seconds = 1.5;
-    /// The file format whose encoding time is reported, such as ".png"; empty to measure none.
+    /// The ending of the outputs' files, such as ".png"; empty for each input's own.
     std::string encode_as;
     /// False to leave out the devices' ceilings, which take some tenths of a second each.
     bool ceilings = true;
@@ -42,9 +48,18 @@ struct BenchOptions {
     bool auto_transfer = true;
     /// Makes a Thumbnail's picture; empty to keep none.
     std::function<std::string(const Image&)> thumbnail;
+    /// Empty for the usual ones. Host to host is measured in any case.
+    std::vector<Route> ends;
+    std::optional<TimeBudget> budget;
+    /// Of these, `load` and `save` are used.
+    BatchTools files;
+    /// Runs a batch in a new process, so that its start and end can be timed; empty to do without. The one item's
+    /// paths are folders, and `format` is as `encode_as`. Returns whether that went well.
+    std::function<bool(const Batch&, const std::string& format)> run_apart;
 };
 
-/// Measures every combination of device, schedule and transfer mode. Throws NodeError, Error or Cancelled.
+/// Measures every combination of device, schedule and transfer mode from host to host, and each device between the
+/// other ends. A device that fails is recorded. Throws Cancelled, and the first error if nothing could be measured.
 Result benchmark(Engine& engine, const Pipeline& pipeline, const std::vector<BenchInput>& inputs,
                  const BenchOptions& options, const Progress& progress = {});
 

@@ -6,6 +6,7 @@
 #include "core/device/cpu/cpu_device.hpp"
 #include "core/execute/script.hpp"
 #include "core/image/image.hpp"
+#include "core/result/throughput.hpp"
 #include "core/stopwatch.hpp"
 
 namespace pixelbench {
@@ -30,14 +31,15 @@ double time_once(Device& device, const Work& work, bool pausable) {
     return length_ms(*queues, span);
 }
 
-double median_time(Device& device, const Work& work, int repeats, bool cold, bool pausable) {
+double usual_time(Device& device, const Work& work, int repeats, bool cold, bool pausable) {
     time_once(device, work, pausable);
     std::vector<double> samples;
     for (int i = 0; i < repeats; ++i) {
         if (cold) device.probes().flush_caches();
         samples.push_back(time_once(device, work, pausable));
     }
-    return quantile(samples, 0.5);
+    // Other processes take turns on the CPU, and must not lower its ceilings.
+    return quantile(samples, device.on_host() ? 0 : 0.5);
 }
 
 /// Shared memory has no copies of its own. This is the host's time for handing it over, a kernel that reads or writes
@@ -83,17 +85,9 @@ TransferCeiling time_both_ways(Device& device, const Copy& up, int repeats) {
     return {Transfer::streams, up.bytes, quantile(uploads, 0.5), quantile(downloads, 0.5)};
 }
 
-}  // namespace
-
-double time_work(Device& device, const Work& work, int repeats, bool cold) {
-    return median_time(device, work, repeats, cold, true);
-}
-
-double time_copy(Device& device, std::size_t bytes) {
-    const MemoryKind kind = device.working_memory();
-    const Buffer from{device.allocate(kind, bytes)};
-    const Buffer to{device.allocate(kind, bytes)};
-    // Noise, since hardware can move zeros faster than pictures.
+/// Hardware can move zeros faster than pictures.
+Buffer noise_on(Device& device, std::size_t bytes) {
+    Buffer from{device.allocate(device.working_memory(), bytes)};
     const Image noise = noise_image({1 << 16, 64, 1, PixelType::u8});
     const Memory pattern{noise.format().bytes(), noise.data()};
     for (std::size_t offset = 0; offset < bytes; offset += pattern.bytes) {
@@ -101,7 +95,23 @@ double time_copy(Device& device, std::size_t bytes) {
         if (!device.on_host()) device.take_queues()->upload(0, {&pattern, 0, from.memory.get(), offset, count, true});
         if (device.on_host()) std::memcpy(from.memory->host + offset, pattern.host, count);
     }
-    return time_work(device, device.probes().prepare_copy(from, to, bytes), device.info().is_gpu ? 21 : 5, true);
+    return from;
+}
+
+int memory_repeats(const Device& device) {
+    return device.info().is_gpu ? 21 : 5;
+}
+
+}  // namespace
+
+double time_work(Device& device, const Work& work, int repeats, bool cold) {
+    return usual_time(device, work, repeats, cold, true);
+}
+
+double time_copy(Device& device, std::size_t bytes) {
+    const Buffer from = noise_on(device, bytes);
+    const Buffer to{device.allocate(device.working_memory(), bytes)};
+    return time_work(device, device.probes().prepare_copy(from, to, bytes), memory_repeats(device), true);
 }
 
 TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t bytes) {
@@ -118,8 +128,8 @@ TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t byt
     const Work upload = [&](Queue queue) { queue.set->upload(queue.number, copy); };
     const Work download = [&](Queue queue) { queue.set->download(queue.number, copy); };
     const bool pausable = kind == MemoryKind::pinned;
-    return {transfer, bytes, median_time(device, upload, repeats, false, pausable),
-            median_time(device, download, repeats, false, pausable)};
+    return {transfer, bytes, usual_time(device, upload, repeats, false, pausable),
+            usual_time(device, download, repeats, false, pausable)};
 }
 
 std::size_t ceiling_bytes(const Device& device) {
@@ -132,8 +142,14 @@ Ceilings measure_rates(Device& device) {
     const std::size_t bytes = ceiling_bytes(device);
     double flops = 0;
     const Work arithmetic = device.probes().prepare_arithmetic(flops);
-    return {device.info().id, 2 * static_cast<double>(bytes) / time_copy(device, bytes) / 1e6,
-            flops / time_work(device, arithmetic, 5, false) / 1e6};
+    Ceilings ceilings{.device = device.info().id,
+                      .copy_gb_per_s = giga_rate(2.0 * bytes, time_copy(device, bytes)),
+                      .fp32_gflop_per_s = giga_rate(flops, time_work(device, arithmetic, 5, false)),
+                      .cache_bytes = device.probes().last_cache_bytes()};
+    const Buffer noise = noise_on(device, 2 * bytes);
+    const Work read = device.probes().prepare_read(noise, 2 * bytes);
+    ceilings.read_gb_per_s = giga_rate(2.0 * bytes, time_work(device, read, memory_repeats(device), true));
+    return ceilings;
 }
 
 }  // namespace pixelbench

@@ -7,7 +7,7 @@
 
 namespace pixelbench {
 
-/// The median time of `work` on the device's own clock, each time from cold caches if `cold`.
+/// The median time of `work` on the device's own clock, or on the CPU the least; each time from cold caches if `cold`.
 double time_work(Device& device, const Work& work, int repeats, bool cold);
 
 /// A copy within the device's memory that reads `bytes` and writes as many.
@@ -19,7 +19,7 @@ TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t byt
 /// The largest buffer that ceilings are measured with on this device.
 std::size_t ceiling_bytes(const Device& device);
 
-/// Copy bandwidth and arithmetic rate.
+/// The bandwidth of copying and of reading, and the arithmetic rate.
 Ceilings measure_rates(Device& device);
 
 }  // namespace pixelbench

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/execute/batch.hpp"
 #include "core/files/jpeg.hpp"
+#include "core/platform/storage.hpp"
 
 namespace pixelbench {
 namespace {
@@ -19,20 +19,23 @@ int step_of(const Plan& plan, const std::string& node) {
 
 }  // namespace
 
-FileTrip::FileTrip(Engine& engine, const Pipeline& pipeline, std::string_view file, const Configuration& configuration,
-                   CodecChoice& codecs)
-    : engine_(engine),
-      pipeline_(pipeline),
-      file_(file),
-      configuration_(configuration),
-      ends_(codecs.ends),
-      input_(pipeline.ids_of(input_operation).front()) {
-    codecs.pack(engine, *pipeline.find(input_), configuration, [&] { return file; }, {});
-    for (const std::string& id : pipeline.ids_of(output_operation)) {
-        outputs_[id] = save_options_of(*pipeline.find(id), engine.catalogue);
-        codecs.add_output(engine, *pipeline.find(id), configuration, ".jpg", outputs_[id]);
+FileTrip::FileTrip(const Errand& errand, CodecChoice& codecs)
+    : errand_(errand), input_(leading_input(errand.inputs)), ends_(codecs.ends), sources_(errand.images()) {
+    const auto& [engine, pipeline, inputs, options, route, configuration, home] = errand;
+    codecs.ends = errand.ends();
+    if (route.from == End::file)
+        codecs.pack(engine, *pipeline.find(input_.node), configuration, [&] { return read_bytes(); }, {});
+    if (route.to == End::file) {
+        folder_.emplace();
+        for (const std::string& id : pipeline.ids_of(output_operation)) {
+            const Output output{folder_->path() / (std::to_string(outputs_.size()) + errand.ending()),
+                                save_options_of(*pipeline.find(id), engine.catalogue)};
+            codecs.add_output(engine, *pipeline.find(id), configuration, errand.ending(), output.options);
+            outputs_.emplace(id, output);
+        }
     }
-    Image& source = sources_[input_] = read({}).image;
+    if (route.from != End::file) return;
+    Image& source = sources_[input_.node] = read({}).image;
     for (const Step& step : plan().steps) {
         if (step.uploads.empty() || host_memory(configuration.transfer) != MemoryKind::pinned) continue;
         Device& device = engine.devices.at(step.device);
@@ -44,65 +47,79 @@ FileTrip::FileTrip(Engine& engine, const Pipeline& pipeline, std::string_view fi
     }
 }
 
-ImageFile FileTrip::read(const ImageAllocator& allocate) const {
-    if (!ends_.decodings.empty()) return engine_.codec->pack(file_, allocate).file;
-    std::optional<ImageFile> decoded = decode_jpeg(file_, allocate);
-    return decoded ? std::move(*decoded) : decode_image(file_, input_);
+std::optional<std::string_view> FileTrip::read_bytes() {
+    return read_file_starting(input_.files.front().path, jpeg_signature, buffer_);
+}
+
+ImageFile FileTrip::read(const ImageAllocator& allocate) {
+    if (ends_.decodings.empty()) return errand_.options.files.load(input_.files.front().path, allocate);
+    return errand_.engine.codec->pack(read_bytes().value_or(""), allocate).file;
 }
 
 Plan FileTrip::plan() const {
-    return make_plan(engine_, pipeline_, formats_of(sources_), configuration_, {}, ends_);
+    return make_plan(errand_.engine, errand_.pipeline, formats_of(sources_), errand_.configuration, {}, ends_);
 }
 
 void FileTrip::complete(std::vector<StepResult>& steps, const Job& job) const {
     const Outcome outcome = job.outcome();
-    for (std::size_t index = 0; index < steps.size(); ++index) {
-        const StepKind kind = job.plan().steps[index].kind;
-        if (kind == StepKind::compute) continue;
-        StepResult& step = steps[index];
-        step.kind = kind == StepKind::decode ? decode_step : encode_step;
-        // Neither bounds a codec.
-        step.memory_bytes = 0;
-        step.flops = 0;
-        if (kind == StepKind::encode) step.download_bytes = outcome.streams.at(step.nodes.front()).bytes.size();
+    for (const auto& [id, stream] : outcome.streams)
+        steps[step_of(job.plan(), id)].download_bytes = stream.bytes.size();
+    if (cpu_decodes()) steps.insert(steps.begin(), cpu_codec(input_.node, decode_step));
+    for (const auto& [id, output] : outputs_) {
+        if (!outcome.streams.contains(id)) steps.push_back(cpu_codec(id, encode_step));
     }
-    if (ends_.decodings.empty()) steps.insert(steps.begin(), cpu_codec(input_, decode_step));
-    for (const auto& [id, image] : outcome.images) steps.push_back(cpu_codec(id, encode_step));
 }
 
-Timing FileTrip::run(Job& job, const Progress& progress) const {
+Timing FileTrip::run(Job& job, const Progress& progress) {
     const Stopwatch clock;
     const Plan& plan = job.plan();
-    const int added = ends_.decodings.empty() ? 1 : 0;
-    const ImageFile input = read([&](const Format&) { return sources_.at(input_); });
-    job.load({{input_, input.image}});
-    const double begun_ms = clock.elapsed_ms();
-
-    Timing timing = job.run(Job::Mode::plain, progress);
-    for (Span& span : timing.spans) {
-        span.step += span.step >= 0 ? added : 0;
-        span.start_ms += begun_ms;
-        span.end_ms += begun_ms;
+    const int added = cpu_decodes() ? 1 : 0;
+    Timing timing;
+    const auto time = [&](int step, const auto& work) {
+        const double start_ms = clock.elapsed_ms();
+        work();
+        timing.spans.push_back({"host", Phase::compute, step, start_ms, clock.elapsed_ms()});
+    };
+    ImageFile input;
+    if (errand_.route.from == End::file) {
+        time(cpu_decodes() ? 0 : step_of(plan, input_.node), [&] {
+            const Image& room = sources_.at(input_.node);
+            const auto check = [&](const Format& format) {
+                if (format != room.format()) throw Error(input_.files.front().path + " has changed meanwhile");
+            };
+            input = read([&](const Format& format) { return check(format), room; });
+            check(input.image.format());
+            job.load({{input_.node, input.image}});
+        });
     }
-    timing.spans.insert(timing.spans.begin(),
-                        {"host", Phase::compute, added == 1 ? 0 : step_of(plan, input_), 0, begun_ms});
+
+    const double begun_ms = clock.elapsed_ms();
+    for (const Span& span : job.run(Job::Mode::plain, progress).spans) {
+        timing.spans.push_back({span.lane, span.phase, span.step < 0 ? span.step : span.step + added,
+                                begun_ms + span.start_ms, begun_ms + span.end_ms});
+    }
 
     const Outcome outcome = job.outcome();
-    const auto time = [&](int step, const auto& encode) {
-        const double start_ms = clock.elapsed_ms();
-        encode();
-        timing.spans.push_back({"host", Phase::compute, step + added, start_ms, clock.elapsed_ms()});
-    };
-    std::vector<std::string> notes;
-    for (const auto& entry : outcome.streams) {
-        const Stream& stream = entry.second;
-        time(step_of(plan, entry.first),
-             [&] { jpeg_of_stream(stream.bytes, stream.image, input.metadata, outputs_.at(entry.first), notes); });
+    auto next_step = static_cast<int>(plan.steps.size()) + added;
+    for (const auto& entry : outputs_) {
+        const std::string& id = entry.first;
+        const Output& output = entry.second;
+        const auto stream = outcome.streams.find(id);
+        if (stream == outcome.streams.end()) {
+            time(next_step++, [&] {
+                errand_.options.files.save(output.path, outcome.images.at(id), input.metadata, output.options);
+            });
+            continue;
+        }
+        time(step_of(plan, id) + added, [&] {
+            std::vector<std::string> notes;
+            write_file(output.path, jpeg_of_stream(stream->second.bytes, stream->second.image, input.metadata,
+                                                   output.options, notes));
+        });
     }
-    auto step = static_cast<int>(plan.steps.size());
-    for (const auto& entry : outcome.images)
-        time(step++, [&] { encode_image(entry.second, ".jpg", input.metadata, outputs_.at(entry.first)); });
     timing.total_ms = clock.elapsed_ms();
+    // Replacing a file costs more than writing a new one.
+    for (const auto& [id, output] : outputs_) std::filesystem::remove(output.path);
     return timing;
 }
 

@@ -1,37 +1,44 @@
 #pragma once
 
+#include "core/bench/errand.hpp"
 #include "core/execute/codec_choice.hpp"
 #include "core/execute/job.hpp"
-#include "core/result/result.hpp"
+#include "core/platform/scratch_folder.hpp"
 
 namespace pixelbench {
 
-/// What surrounds a job from a JPEG file's bytes to those of JPEG files, done as a batch does it.
+/// The reading and writing of files around a job, done as a batch does it.
 class FileTrip {
 public:
-    /// The pipeline has one input. It, `file` and `codecs` must outlive the trip. Throws Error.
-    FileTrip(Engine& engine, const Pipeline& pipeline, std::string_view file, const Configuration& configuration,
-             CodecChoice& codecs);
+    /// Both must outlive the trip. Throws Error.
+    FileTrip(const Errand& errand, CodecChoice& codecs);
 
     [[nodiscard]] Plan plan() const;
-    /// Every run reads the file into these.
+    /// Every run reads the file into one of these.
     [[nodiscard]] const Images& sources() const { return sources_; }
     /// From the steps of the job to those of the trip, in which the CPU's codecs are steps too.
     void complete(std::vector<StepResult>& steps, const Job& job) const;
     /// Its spans count the steps of the trip.
-    Timing run(Job& job, const Progress& progress) const;
+    Timing run(Job& job, const Progress& progress);
 
 private:
-    ImageFile read(const ImageAllocator& allocate) const;
+    struct Output {
+        std::string path;
+        SaveOptions options;
+    };
 
-    Engine& engine_;
-    const Pipeline& pipeline_;
-    std::string_view file_;
-    Configuration configuration_;
+    std::optional<std::string_view> read_bytes();
+    ImageFile read(const ImageAllocator& allocate);
+    [[nodiscard]] bool cpu_decodes() const { return errand_.route.from == End::file && ends_.decodings.empty(); }
+
+    const Errand& errand_;
+    const BenchInput& input_;
     const Ends& ends_;
-    std::string input_;
-    std::map<std::string, SaveOptions> outputs_;
+    std::optional<ScratchFolder> folder_;
+    /// By node id; none unless files are wanted.
+    std::map<std::string, Output> outputs_;
     Images sources_;
+    std::string buffer_;
 };
 
 }  // namespace pixelbench

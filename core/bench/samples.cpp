@@ -27,6 +27,8 @@ void Samples::add(Timing timing) {
     }
     for (const Span& span : timing.spans) {
         const double ms = span.end_ms - span.start_ms;
+        // An image that is only handed from end to end belongs to no step.
+        if (span.step < 0 && span.phase != Phase::allocate && span.phase != Phase::release) continue;
         switch (span.phase) {
             case Phase::upload: phases_[span.step].upload.back() += ms; break;
             case Phase::compute: phases_[span.step].compute.back() += ms; break;

@@ -80,6 +80,7 @@ std::vector<BenchInput> inputs_at(std::vector<BenchInput> inputs, const Format& 
         input.image =
             tiled(input.image, side(own.width, size.width, given.width), side(own.height, size.height, given.height));
         input.decode_ms = 0;
+        input.files.clear();
     }
     return inputs;
 }
@@ -125,7 +126,7 @@ Result sweep(Engine& engine, const Pipeline& pipeline, const std::vector<BenchIn
 
     BenchOptions bare = options;
     bare.ceilings = false;
-    bare.encode_as.clear();
+    bare.ends = {host_route};
     bare.thumbnail = {};
     double longest_ms = 0;
     for (std::size_t index = 0; index < variants.size(); ++index) {
@@ -137,8 +138,11 @@ Result sweep(Engine& engine, const Pipeline& pipeline, const std::vector<BenchIn
         try {
             const bool as_given = varied == pipeline && format == given;
             const Progress within = part(index + 1, point.label + ": ");
-            point.runs =
-                as_given ? result.runs : benchmark(engine, varied, inputs_at(inputs, format), bare, within).runs;
+            Result own = as_given ? Result{.runs = result.runs}
+                                  : benchmark(engine, varied, inputs_at(inputs, format), bare, within);
+            point.runs = std::move(own.runs);
+            for (const auto& [device, reason] : own.failed)
+                result.failed.push_back({device, fmt::format("at {}: {}", point.label, reason)});
         } catch (const Cancelled&) {
             throw;
         } catch (const Error& error) {

@@ -25,8 +25,9 @@ void check_sweep_axis(const SweepAxis& axis, const Pipeline& pipeline, const Cat
 /// The usual options, but for one curve a device and a shorter time at each of the many points.
 BenchOptions sweep_options();
 
-/// A benchmark of the pipeline as it is given, and of each point on the axis. A point that fails is left out, with
-/// a warning. Throws as check_sweep_axis() does before anything is measured, and then as benchmark() does.
+/// A benchmark of the pipeline as it is given, and from host to host of each point on the axis. A point that fails is
+/// left out, with a warning. Throws as check_sweep_axis() does before anything is measured, and then as benchmark()
+/// does.
 Result sweep(Engine& engine, const Pipeline& pipeline, const std::vector<BenchInput>& inputs, const SweepAxis& axis,
              const BenchOptions& options, const Progress& progress = {});
 

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "core/bench/file_trip.hpp"
+#include "core/bench/step_work.hpp"
 
 namespace pixelbench {
 namespace {
@@ -13,51 +14,33 @@ constexpr int fewest_samples = 10;
 constexpr int fewest_steady_samples = 20;
 constexpr int most_samples = 1000;
 
-std::vector<StepResult> describe_steps(const Job& job, Transfer transfer) {
-    const Plan& plan = job.plan();
-    const bool hidden = is_shared(host_memory(transfer));
-    const auto size = [&](int value) { return plan.values[value].row_bytes() * plan.values[value].height; };
-    std::vector<StepResult> steps;
-    for (const Step& step : plan.steps) {
-        StepResult result{.nodes = step.nodes, .device = step.device, .memory_bytes = size(step.output())};
-        if (!hidden || step.uploads.empty()) result.upload_ms.emplace();
-        if (!hidden || !step.download) result.download_ms.emplace();
-        for (const int input : step.uploads) result.upload_bytes += hidden ? size(input) : 0;
-        if (hidden && step.download) result.download_bytes = size(step.output());
-        for (const int input : step.inputs) result.memory_bytes += size(input);
-        for (const Task& task : step.tasks) {
-            for (const Stage& stage : task.pass.stages)
-                result.flops += stage.arithmetic * static_cast<double>(stage.output.pixels());
-        }
-        steps.push_back(std::move(result));
-    }
-    for (const Action& action : job.script().actions) {
-        if (action.phase == Phase::upload) steps[action.step].upload_bytes += action.bytes;
-        if (action.phase == Phase::download) steps[action.step].download_bytes += action.bytes;
-    }
-    return steps;
-}
-
 }  // namespace
 
 Trial::Trial(Engine& engine, Plan plan, const Images& sources, const Configuration& configuration,
-             const BenchOptions& options, const FileTrip* trip)
+             const BenchOptions& options, FileTrip* trip)
     : sources_(sources),
       options_(options),
       trip_(trip),
-      run_{.device = configuration.device,
-           .schedule = configuration.schedule,
-           .transfer = configuration.transfer,
-           .pool = configuration.pool} {
-    for (const Step& step : plan.steps) engine.devices.at(step.device).open();
+      run_{.device = configuration.device, .pool = configuration.pool} {
+    std::map<const Device*, int> compilations;
+    for (const Step& step : plan.steps) {
+        Device& device = engine.devices.at(step.device);
+        device.open();
+        compilations[&device] = device.counters().compilations;
+    }
     const Stopwatch watch;
     job_ = std::make_unique<Job>(engine.devices, std::move(plan), configuration);
     run_.cold.compile_ms = watch.elapsed_ms();
-    run_.steps = describe_steps(*job_, configuration.transfer);
+    for (const auto& [device, before] : compilations) run_.cold.compiled |= device->counters().compilations > before;
+    run_.schedule = job_->configuration().schedule;
+    run_.transfer = job_->configuration().transfer;
+    run_.steps = describe_steps(*job_);
     run_.warnings = job_->script().warnings;
     run_.peak_host_bytes = job_->script().slots.host_bytes();
     for (const Device* device : job_->devices()) {
-        run_.cold.init_ms += device->init_ms();
+        // A device that holds the data has been started for that.
+        if (compilations.contains(device) && device->info().id != job_->plan().source_device)
+            run_.cold.init_ms += device->init_ms();
         run_.peak_device_bytes += job_->script().slots.device_bytes(*device);
     }
 #ifndef NDEBUG

@@ -14,7 +14,7 @@ class Trial {
 public:
     /// Compiles. With a `trip`, whose plan and sources these are, each run is a whole trip.
     Trial(Engine& engine, Plan plan, const Images& sources, const Configuration& configuration,
-          const BenchOptions& options, const FileTrip* trip = nullptr);
+          const BenchOptions& options, FileTrip* trip = nullptr);
 
     [[nodiscard]] const Job& job() const { return *job_; }
 
@@ -26,6 +26,8 @@ public:
     [[nodiscard]] double completion() const;
 
     void warn(const std::string& text);
+    void note(OutputDifference difference) { run_.differences.push_back(std::move(difference)); }
+    [[nodiscard]] const std::string& device() const { return run_.device; }
     [[nodiscard]] Run finish();
 
 private:
@@ -33,7 +35,7 @@ private:
 
     const Images& sources_;
     const BenchOptions& options_;
-    const FileTrip* trip_;
+    FileTrip* trip_;
     std::unique_ptr<Job> job_;
     Run run_;
     Samples samples_{0};

@@ -104,6 +104,7 @@ void Job::unload() {
 
 void Job::load(const Images& sources) {
     for (const auto& [id, value] : plan_.sources) {
+        if (sources_.contains(value) && !sources.contains(id)) continue;
         const Image& image = sources.at(id);
         sources_[value] = image.is_padded() ? image : image.clone();
     }

@@ -25,6 +25,7 @@ public:
 
     void allocate();
     /// Puts the input images where the transfer mode keeps them, or on the device where they are to start.
+    /// Those that were loaded before may be left out.
     void load(const Images& sources);
     /// Before allocate(): images that lie in the device's pinned memory will be used there. Unload before the next.
     void borrow(const Images& sources);

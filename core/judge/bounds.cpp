@@ -71,8 +71,8 @@ void judge_bounds(Judgement& judgement) {
     double sum = 0;
     for (const auto& part : parts) sum += part.first;
     const char* whole = run->transfer == Transfer::streams && transfer > 0 ? "its overlapping phases" : "its time";
-    std::string text =
-        fmt::format("{} is bound by {}: {}, {} of {}", named(*run), cause, ms(time), percent(time / sum), whole);
+    std::string text = fmt::format("Host to host, {} is bound by {}: {}, {} of {}", named(*run), cause, ms(time),
+                                   percent_text(time / sum), whole);
     if (cause != "compute") text += fmt::format(", against {} of compute", ms(compute));
     if (cause == "compute" && transfer > 0) text += fmt::format(", against {} of transfer", ms(transfer));
     const auto [remedy, advice] = remedy_for(judgement.result, *run, cause);
@@ -95,12 +95,13 @@ void judge_costliest(Judgement& judgement) {
     std::string text =
         run.steps.size() > 1
             ? fmt::format("On {} the costliest {} is {}: {}, {} of all compute", step.device, noun, step_name(step),
-                          ms(time), percent(time / compute))
+                          ms(time), percent_text(time / compute))
             : fmt::format("On {} the {} {} computes for {}", step.device, noun, step_name(step), ms(time));
     if (const std::optional<Throughput> rate = compute_throughput(judgement.result, step)) {
         text += ". It runs at " + describe(Throughput{rate->rate, rate->unit});
-        const char* ceiling = rate->unit == Throughput::Unit::gb_per_s ? "copy bandwidth" : "arithmetic rate";
-        if (rate->share) text += fmt::format(", {} of the device's {}", percent(*rate->share), ceiling);
+        const char* ceiling = rate->unit == Throughput::Unit::gb_per_s ? "memory bandwidth" : "arithmetic rate";
+        if (rate->share) text += fmt::format(", {} of the device's {}", percent_text(*rate->share), ceiling);
+        if (rate->from_cache) text += ", which is beyond the memory's bandwidth because the data lies in the cache";
     }
     judgement.add("costliest", text + ".");
 }

@@ -57,7 +57,7 @@ BreakEven break_even_of(const Sweep& sweep, const std::string& device) {
 }  // namespace
 
 std::vector<BreakEven> break_evens(const Sweep& sweep) {
-    std::vector<std::string> seen{host_device, auto_device};
+    std::vector<std::string> seen{host_device, opencv_device, auto_device};
     std::vector<BreakEven> all;
     for (const SweepPoint& point : sweep.points) {
         for (const Run& run : point.runs) {
@@ -82,11 +82,11 @@ std::string describe_value(const Sweep& sweep, double value) {
     return value < 1e4 ? figure_text(value) + " pixels" : figure_text(value / 1e6) + " megapixels";
 }
 
-std::optional<double> payback_images(const Result& result, const Run& run, const Run& rival, bool with_staging) {
-    const auto each = [&](const Run& one) { return one.total_ms.median + (with_staging ? one.staging_ms : 0); };
-    const double saved = each(rival) - each(run);
-    if (saved <= 0 || within_noise(run.total_ms, rival.total_ms)) return std::nullopt;
-    return std::max(1.0, std::ceil((paid_once_ms(result, run) - paid_once_ms(result, rival)) / saved));
+std::optional<double> payback_items(const Result& result, const Run& run, const Run& rival, bool with_staging) {
+    const double staging = with_staging ? run.staging_ms - rival.staging_ms : 0;
+    const double saved = pace_of(rival).median - pace_of(run).median - staging;
+    if (saved <= 0 || within_noise(pace_of(run), pace_of(rival))) return std::nullopt;
+    return 1 + std::max(0.0, std::ceil((job_ms(result, run, 1) + staging - job_ms(result, rival, 1)) / saved));
 }
 
 }  // namespace pixelbench

@@ -33,7 +33,7 @@ struct BreakEven {
     double most_speedup = 0;
 };
 
-/// For every device but the CPU and `auto`; nothing if the CPU was not measured.
+/// For every device but the CPU, OpenCV and `auto`; nothing if the CPU was not measured.
 std::vector<BreakEven> break_evens(const Sweep& sweep);
 
 /// Whether every point has a value, rather than only a label.
@@ -44,8 +44,8 @@ bool is_logarithmic(const Sweep& sweep);
 /// A place on the sweep's axis: "0.310 megapixels" or "blur.size = 7.52".
 std::string describe_value(const Sweep& sweep, double value);
 
-/// How many images it takes until the time that `run` saves on each has paid for what it costs more than `rival` to
-/// start; absent if it saves none. `with_staging` counts copying each image into the transfer mode's memory.
-std::optional<double> payback_images(const Result& result, const Run& run, const Run& rival, bool with_staging);
+/// How many items it takes until `run`, with its start, is done no later than `rival`; absent if it saves no time on
+/// each. `with_staging` counts copying each image into the transfer mode's memory.
+std::optional<double> payback_items(const Result& result, const Run& run, const Run& rival, bool with_staging);
 
 }  // namespace pixelbench

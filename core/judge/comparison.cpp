@@ -61,8 +61,9 @@ void compare_machines(const Machine& before, const Machine& after, Notes& notes)
     }
 }
 
-void compare_runs(const Run& before, const Run& after, Comparison& comparison) {
-    std::string name = run_name(before);
+/// `ends` is put before the runs' names.
+void compare_runs(const Run& before, const Run& after, const std::string& ends, Comparison& comparison) {
+    std::string name = ends + run_name(before);
     if (name != run_name(after)) name += " → " + run_name(after);
     const auto add = [&](const std::string& step, const char* phase, const std::optional<Stats>& earlier,
                          const std::optional<Stats>& later) {
@@ -71,6 +72,7 @@ void compare_runs(const Run& before, const Run& after, Comparison& comparison) {
                                       mann_whitney(earlier->samples, later->samples), within_noise(*earlier, *later)});
     };
     add("", "total", before.total_ms, after.total_ms);
+    if (before.sustained && after.sustained) add("", "sustained", pace_of(before), pace_of(after));
     std::map<std::string, const StepResult*> gone;
     for (const StepResult& step : before.steps) gone[step_name(step)] = &step;
     for (const StepResult& step : after.steps) {
@@ -88,6 +90,36 @@ void compare_runs(const Run& before, const Run& after, Comparison& comparison) {
     }
 }
 
+void pair_runs(const std::vector<Run>& old_runs, const std::vector<Run>& new_runs, const std::string& ends,
+               Comparison& comparison) {
+    Notes& notes = comparison.differences;
+    const bool one_each = old_runs.size() == 1 && new_runs.size() == 1;
+    std::set<const Run*> paired;
+    const auto partner_of = [&](const Run& run, const auto& same) {
+        const auto found = std::ranges::find_if(
+            old_runs, [&](const Run& other) { return !paired.contains(&other) && same(run, other); });
+        return found == old_runs.end() ? nullptr : &*found;
+    };
+    for (const Run& run : new_runs) {
+        const Run* partner = partner_of(run, [](const Run& a, const Run& b) { return run_name(a) == run_name(b); });
+        // `auto` may have picked another mode this time.
+        if (partner == nullptr) {
+            partner = partner_of(run, [&](const Run& a, const Run& b) {
+                return one_each || (a.device == auto_device && b.device == auto_device && a.schedule == b.schedule);
+            });
+        }
+        if (partner == nullptr) {
+            notes.push_back(fmt::format("Only the new has {}{}.", ends, run_name(run)));
+            continue;
+        }
+        paired.insert(partner);
+        compare_runs(*partner, run, ends, comparison);
+    }
+    for (const Run& run : old_runs) {
+        if (!paired.contains(&run)) notes.push_back(fmt::format("Only the old has {}{}.", ends, run_name(run)));
+    }
+}
+
 }  // namespace
 
 double Change::ratio() const {
@@ -96,7 +128,8 @@ double Change::ratio() const {
 }
 
 bool Change::regressed(double percent) const {
-    return (phase == "total" || phase == "compute") && !within_noise && ratio() > 1 + percent / 100;
+    return (phase == "total" || phase == "sustained" || phase == "compute") && !within_noise &&
+           ratio() > 1 + percent / 100;
 }
 
 Comparison compare(const Result& old_result, const Result& new_result) {
@@ -108,30 +141,16 @@ Comparison compare(const Result& old_result, const Result& new_result) {
     }
     compare_machines(old_result.machine, new_result.machine, notes);
 
-    const bool one_each = old_result.runs.size() == 1 && new_result.runs.size() == 1;
-    std::set<const Run*> paired;
-    const auto partner_of = [&](const Run& run, const auto& same) {
-        const auto found = std::ranges::find_if(
-            old_result.runs, [&](const Run& other) { return !paired.contains(&other) && same(run, other); });
-        return found == old_result.runs.end() ? nullptr : &*found;
-    };
-    for (const Run& run : new_result.runs) {
-        const Run* partner = partner_of(run, [](const Run& a, const Run& b) { return run_name(a) == run_name(b); });
-        // `auto` may have picked another mode this time.
-        if (partner == nullptr) {
-            partner = partner_of(run, [&](const Run& a, const Run& b) {
-                return one_each || (a.device == auto_device && b.device == auto_device && a.schedule == b.schedule);
-            });
-        }
-        if (partner == nullptr) {
-            notes.push_back(fmt::format("Only the new has {}.", run_name(run)));
-            continue;
-        }
-        paired.insert(partner);
-        compare_runs(*partner, run, comparison);
+    pair_runs(old_result.runs, new_result.runs, "", comparison);
+    for (const Scenario& scenario : new_result.scenarios) {
+        const std::vector<Run>& earlier = runs_between(old_result, scenario.route);
+        if (earlier.empty())
+            notes.push_back(fmt::format("Only the new was measured from {}.", describe(scenario.route)));
+        if (!earlier.empty()) pair_runs(earlier, scenario.runs, describe(scenario.route) + ": ", comparison);
     }
-    for (const Run& run : old_result.runs) {
-        if (!paired.contains(&run)) notes.push_back(fmt::format("Only the old has {}.", run_name(run)));
+    for (const Scenario& scenario : old_result.scenarios) {
+        if (runs_between(new_result, scenario.route).empty())
+            notes.push_back(fmt::format("Only the old was measured from {}.", describe(scenario.route)));
     }
     return comparison;
 }

@@ -13,7 +13,7 @@ struct Change {
     std::string configuration;
     /// Empty for the whole run.
     std::string step;
-    /// "total", "upload", "compute" or "download".
+    /// "total", "sustained" for the time of each of many items, "upload", "compute" or "download".
     std::string phase;
     double old_ms = 0;
     double new_ms = 0;
@@ -34,7 +34,8 @@ struct Comparison {
     std::vector<std::string> differences;
 };
 
-/// Runs are paired by configuration, or if each Result has one run, with each other; steps by their nodes.
+/// Runs are paired by their ends and configuration, or if each Result has one run, with each other; steps by their
+/// nodes.
 Comparison compare(const Result& old_result, const Result& new_result);
 
 }  // namespace pixelbench

@@ -9,11 +9,14 @@ namespace pixelbench {
 
 Judgement::Judgement(const Result& judged)
     : result(judged),
-      cpu(fastest([](const Run& run) { return run.device == host_device; })),
-      gpu(fastest([](const Run& run) { return run.device != host_device && run.device != auto_device; })),
       automatic(fastest([](const Run& run) { return run.device == auto_device; })),
-      best(
-          fastest([this](const Run& run) { return run.device != auto_device || (cpu == nullptr && gpu == nullptr); })) {
+      best(fastest([](const Run&) { return true; })) {
+    if (const std::vector<Verdict> verdicts = verdicts_of(result); !verdicts.empty()) lead = verdicts.front();
+    if (const std::optional<Verdict> on_host = verdict_between(result, host_route)) {
+        cpu = on_host->cpu;
+        gpu = on_host->gpu;
+        best = fastest([this](const Run& run) { return &run == cpu || &run == gpu; });
+    }
 }
 
 const Run* Judgement::fastest(const std::function<bool(const Run&)>& eligible) const {
@@ -21,7 +24,16 @@ const Run* Judgement::fastest(const std::function<bool(const Run&)>& eligible) c
 }
 
 void Judgement::add(const char* kind, std::string text, std::optional<Advice> advice) {
+    if (advice && advice->device && lead && advice->device != lead->choice().device) {
+        // `auto` is measured from host to host only.
+        if (advice->device != auto_device || lead->route != host_route) advice.reset();
+    }
     findings.push_back({kind, std::move(text), std::move(advice)});
+}
+
+Advice advice_for(const Run& run) {
+    const bool names_mode = transfers(run) && run.device != auto_device;
+    return {run.device, run.schedule, names_mode ? std::optional(run.transfer) : std::nullopt};
 }
 
 std::string wording::ms(double milliseconds) {
@@ -32,27 +44,42 @@ std::string wording::times(double longer_ms, double shorter_ms) {
     return figure_text(longer_ms / shorter_ms) + " times";
 }
 
-std::string wording::percent(double share) {
-    return fmt::format("{:.{}f}%", 100 * share, share < 0.0995 ? 1 : 0);
-}
-
 std::string wording::named(const Run& run) {
     const std::string mode = transfers(run) ? fmt::format(", {}", name_of(run.transfer)) : "";
-    return fmt::format("{} ({}{})", run.device, name_of(run.schedule), mode);
+    return fmt::format("{} ({}{})", place_of(run), name_of(run.schedule), mode);
+}
+
+std::string wording::heading_for(const Route& route) {
+    std::string text = describe(route);
+    text.front() = static_cast<char>(text.front() - 'a' + 'A');
+    return text;
+}
+
+const char* wording::noun_for(const Route& route) {
+    return route.from == End::file ? "file" : "image";
+}
+
+std::string wording::count_of(double items, const Route& route) {
+    return fmt::format("{:.0f} {}{}", items, noun_for(route), items == 1 ? "" : "s");
 }
 
 std::vector<Finding> findings_of(const Result& result) {
     Judgement judgement(result);
-    judge_break_even(judgement);
-    for (const auto rule : {judge_winner, judge_auto, judge_bounds, judge_one_file, judge_codec, judge_payback,
-                            judge_costliest, judge_gains, judge_runner_up}) {
-        if (judgement.best != nullptr) rule(judgement);
+    for (const auto rule : {judge_verdict, judge_budget, judge_break_even, judge_variants, judge_opencv,
+                            judge_sustained, judge_codec, judge_bounds, judge_winner, judge_auto, judge_one_file,
+                            judge_payback, judge_costliest, judge_gains, judge_runner_up}) {
+        if (judgement.best != nullptr || rule == judge_break_even) rule(judgement);
     }
     return std::move(judgement.findings);
 }
 
 Result with_findings(Result result) {
-    if (result.findings.empty()) result.findings = findings_of(result);
+    std::vector<Finding> fresh = findings_of(result);
+    if (result.findings.empty()) {
+        result.findings = std::move(fresh);
+    } else if (!fresh.empty() && fresh.front().kind == verdict_kind && result.findings.front().kind != verdict_kind) {
+        result.findings.insert(result.findings.begin(), fresh.front());
+    }
     return result;
 }
 

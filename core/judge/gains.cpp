@@ -43,15 +43,16 @@ void judge_gain(Judgement& judgement, const Setting& setting) {
     const Run& before = *partner_of(*after);
     const bool ties = within_noise(before.total_ms, after->total_ms);
     const bool gains = !ties && total(*after) < total(before);
-    const std::string change = (gains ? "saves " : "adds ") + percent(std::abs(total(*after) / total(before) - 1));
-    std::string text = fmt::format("{} on {} {}: {} against {}", setting.doing, after->device,
+    const std::string change = (gains ? "saves " : "adds ") + percent_text(std::abs(total(*after) / total(before) - 1));
+    std::string text = fmt::format("{} on {} {} from host to host: {} against {}", setting.doing, after->device,
                                    ties ? "is within noise" : change, ms(total(*after)), ms(total(before)));
     if (fuses && transfers(*after) && phase_total(*after, Phase::upload)) {
         text += fmt::format(", with compute at {} against {}", ms(*phase_total(*after, Phase::compute)),
                             ms(*phase_total(before, Phase::compute)));
     }
-    // It must not undo the winner's advice, which may have gone further.
-    const bool recommends = gains && after->device == judgement.best->device && has(*judgement.best, setting.with);
+    // It must not undo the verdict's advice, which may have gone further.
+    const Run& chosen = judgement.lead ? judgement.lead->choice() : *judgement.best;
+    const bool recommends = gains && after->device == chosen.device && has(chosen, setting.with);
     judgement.add(setting.kind, text + ".", recommends ? std::optional(setting.with) : std::nullopt);
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "core/judge/break_even.hpp"
 #include "core/judge/rules.hpp"
 #include "core/result/runs.hpp"
@@ -33,14 +31,15 @@ std::string break_even_text(const Sweep& sweep, const BreakEven& found) {
                                                 : fmt::format(" At {} {} the two are within noise.", sweep.over,
                                                               fmt::join(found.ties, ", "));
     if (found.crossovers.size() > 1) {
-        return fmt::format("{} breaks even with the CPU {} times. It is faster {}, by up to {} times.{}", found.device,
-                           found.crossovers.size(), winning_ranges(sweep, found.crossovers),
+        return fmt::format("Host to host, {} breaks even with the CPU {} times. It is faster {}, by up to {} times.{}",
+                           found.device, found.crossovers.size(), winning_ranges(sweep, found.crossovers),
                            figure_text(found.most_speedup), ties);
     }
     if (!found.crossovers.empty()) {
         const Crossover& crossover = found.crossovers.front();
         return fmt::format(
-            "{} breaks even with the CPU at about {}, between {} and {}. It is faster {} that, by up to {} times.{}",
+            "Host to host, {} breaks even with the CPU at about {}, between {} and {}. It is faster {} that, by up to "
+            "{} times.{}",
             found.device, describe_value(sweep, crossover.value), sweep.points[crossover.next - 1].label,
             sweep.points[crossover.next].label, crossover.overtakes ? "above" : "below",
             figure_text(found.most_speedup), ties);
@@ -53,120 +52,88 @@ std::string break_even_text(const Sweep& sweep, const BreakEven& found) {
         state = fmt::format("takes {} to {} times as long as the CPU", figure_text(1 / found.most_speedup),
                             figure_text(1 / found.least_speedup));
     }
-    return fmt::format("Break-even for {}: none in this range. From {} {} to {} it {}.", found.device, sweep.over,
-                       sweep.points.front().label, sweep.points.back().label, state);
+    return fmt::format("Break-even for {}, host to host: none in this range. From {} {} to {} it {}.", found.device,
+                       sweep.over, sweep.points.front().label, sweep.points.back().label, state);
 }
 
-/// Empty unless the device is the faster.
-std::string payback_text(const Result& result, const Run& gpu, const Run& cpu, const std::string& which) {
-    const std::optional<double> staged = payback_images(result, gpu, cpu, false);
-    if (!staged || paid_once_ms(result, gpu) <= 0) return {};
-    const std::string start = fmt::format("Starting {} takes {}", gpu.device, ms(paid_once_ms(result, gpu)));
-    const auto images = [&](double count) {
-        return fmt::format("{:.0f} image{} {}", count, count == 1 ? "" : "s", which);
-    };
-    if (const std::optional<double> count = payback_images(result, gpu, cpu, true)) {
-        return fmt::format("{}, which is paid back after {}.", start, images(*count));
-    }
-    // Files that the device decodes are never staged.
-    if (fastest_on(file_runs(result), gpu.device) != nullptr)
-        return fmt::format("{}. That is paid back after {} if they already lie in its transfer memory.", start,
-                           images(*staged));
-    return fmt::format(
-        "{}. That is paid back after {} if they already lie in its transfer memory, and never for files: copying each "
-        "there takes {}, more than the {} gained.",
-        start, images(*staged), ms(gpu.staging_ms), ms(total(cpu) - total(gpu)));
+/// Where the verdict's count, which is for images in the transfer mode's own memory, does not hold for others.
+std::string staging_text(const Result& result, const Run& gpu, const Run& cpu) {
+    if (gpu.staging_ms <= cpu.staging_ms || gpu.transfer == Transfer::pageable || gpu.transfer == Transfer::async)
+        return {};
+    const std::string start = fmt::format(
+        " This is for images that lie in its transfer memory. Copying each there takes {}", ms(gpu.staging_ms));
+    if (const std::optional<double> count = payback_items(result, gpu, cpu, true))
+        return fmt::format("{}; it then pays from {}.", start, count_of(*count, host_route));
+    return fmt::format("{}, more than the {} gained.", start, ms(total(cpu) - total(gpu)));
 }
 
-/// Of the point at which the fewest files repay the device's start; if files never do, the fewest staged images.
-std::string soonest_payback_text(const Result& result, const std::string& device) {
-    std::string text = fmt::format("The start-up of {} is never paid back in this range.", device);
-    for (const bool with_staging : {false, true}) {
-        std::optional<double> fewest;
-        for (const SweepPoint& point : result.sweep->points) {
-            const Run* cpu = fastest_on(point.runs, host_device);
-            const Run* gpu = fastest_on(point.runs, device);
-            if (cpu == nullptr || gpu == nullptr) continue;
-            const std::optional<double> count = payback_images(result, *gpu, *cpu, with_staging);
-            const std::string own =
-                payback_text(result, *gpu, *cpu, fmt::format("at {} {}", result.sweep->over, point.label));
-            if (!count || own.empty() || (fewest && *fewest < *count)) continue;
-            fewest = count;
-            text = own;
-        }
+/// Of the point at which the fewest images repay the device's start.
+std::string soonest_payback_text(const Result& result, const Sweep& sweep, const std::string& device) {
+    std::string text = " Host to host, that is never paid back in this range.";
+    std::optional<double> fewest;
+    for (const SweepPoint& point : sweep.points) {
+        const Run* cpu = fastest_on(point.runs, host_device);
+        const Run* gpu = fastest_on(point.runs, device);
+        const std::optional<double> count =
+            cpu == nullptr || gpu == nullptr ? std::nullopt : payback_items(result, *gpu, *cpu, false);
+        if (!count || (fewest && *fewest < *count)) continue;
+        fewest = count;
+        text = fmt::format(" Host to host at {} {}, that is paid back after {}.{}", sweep.over, point.label,
+                           count_of(*count, host_route), staging_text(result, *gpu, *cpu));
     }
     return text;
-}
-
-/// Of the CPU and the fastest other device; empty without runs.
-std::string trips_text(const std::vector<Run>& trips) {
-    std::string text;
-    const Run* other = fastest_run(trips, [](const Run& run) { return run.device != host_device; });
-    for (const Run* trip : {fastest_on(trips, host_device), other}) {
-        if (trip == nullptr) continue;
-        text += fmt::format("{} {} takes {}, of which decoding is {} and encoding {}",
-                            text.empty() ? "From file to file, one at a time," : ";", trip->device, ms(total(*trip)),
-                            ms(codec_total(*trip, decode_step)), ms(codec_total(*trip, encode_step)));
-    }
-    return text.empty() ? text : text + '.';
 }
 
 }  // namespace
 
 void judge_break_even(Judgement& judgement) {
     const std::optional<Sweep>& sweep = judgement.result.sweep;
-    if (!sweep) return;
+    if (!sweep || !is_numeric(*sweep)) return;
     for (const BreakEven& found : break_evens(*sweep)) judgement.add("break_even", break_even_text(*sweep, found));
 }
 
 void judge_one_file(Judgement& judgement) {
-    const auto whole_ms = [&](const Run* run) {
-        if (const Run* trip = fastest_on(file_runs(judgement.result), run->device))
-            return paid_once_ms(judgement.result, *run) + trip->cold.compile_ms + total(*trip);
-        return run->decode_ms + paid_once_ms(judgement.result, *run) + run->staging_ms + total(*run) + run->encode_ms;
-    };
-    // On the CPU, and elsewhere. `auto` takes no part, since it found its kernels compiled.
-    std::array<const Run*, 2> quickest{};
-    for (const Run& run : judgement.result.runs) {
-        if (run.device == auto_device || paid_once_ms(judgement.result, run) <= 0) continue;
-        const Run*& side = quickest[run.device == host_device ? 0 : 1];
-        if (side == nullptr || whole_ms(&run) < whole_ms(side)) side = &run;
-    }
-    auto [winner, rival] = quickest;
-    if (winner == nullptr || (rival != nullptr && whole_ms(rival) < whole_ms(winner))) std::swap(winner, rival);
-    if (winner == nullptr) return;
-    const bool has_codec = winner->decode_ms + winner->encode_ms > 0;
-    std::string text = fmt::format("For a single {}, {} takes {}",
-                                   has_codec ? "file, with start-up, decode and encode" : "image, with start-up",
-                                   winner->device, ms(whole_ms(winner)));
-    if (rival != nullptr) {
-        text += fmt::format(" and {} {}, {} as long", rival->device, ms(whole_ms(rival)),
-                            times(whole_ms(rival), whole_ms(winner)));
-    }
-    judgement.add("one_file", text + ".");
+    if (!judgement.lead || judgement.lead->answer == Verdict::Answer::open) return;
+    const Verdict& lead = *judgement.lead;
+    if (paid_once_ms(judgement.result, *lead.gpu) <= 0) return;
+    judgement.add("one_file",
+                  fmt::format("{}, a single {} with start-up takes {} on {} and {} on {}.", heading_for(lead.route),
+                              noun_for(lead.route), ms(job_ms(judgement.result, *lead.cpu, 1)), place_of(*lead.cpu),
+                              ms(job_ms(judgement.result, *lead.gpu, 1)), place_of(*lead.gpu)));
 }
 
 void judge_codec(Judgement& judgement) {
-    if (const std::string text = trips_text(file_runs(judgement.result)); !text.empty()) {
-        judgement.add("codec", text);
-        return;
+    for (const Verdict& verdict : verdicts_of(judgement.result)) {
+        if (!verdict.route.has(End::file)) continue;
+        std::vector<std::string> parts;
+        for (const Run* run : {verdict.cpu, verdict.gpu}) {
+            if (run == nullptr) continue;
+            std::vector<std::string> codecs;
+            if (verdict.route.from == End::file) codecs.push_back("decoding is " + ms(codec_total(*run, decode_step)));
+            if (verdict.route.to == End::file) codecs.push_back("encoding is " + ms(codec_total(*run, encode_step)));
+            parts.push_back(
+                fmt::format("{} takes {}, of which {}", place_of(*run), ms(total(*run)), fmt::join(codecs, " and ")));
+        }
+        judgement.add("codec",
+                      fmt::format("{}, for one file alone {}.", heading_for(verdict.route), fmt::join(parts, "; ")));
     }
-    const Run& run = judgement.cpu != nullptr ? *judgement.cpu : *judgement.best;
-    const double codec = run.decode_ms + run.encode_ms;
-    if (codec <= total(run)) return;
-    judgement.add(
-        "codec", fmt::format("From file to file the codec bounds it: decoding takes {} and encoding {}. The pipeline's "
-                             "{} on {} are {} of the sum, and no device can save more than that.",
-                             ms(run.decode_ms), ms(run.encode_ms), ms(total(run)), run.device,
-                             percent(total(run) / (codec + total(run)))));
 }
 
 void judge_payback(Judgement& judgement) {
     if (judgement.cpu == nullptr || judgement.gpu == nullptr) return;
     const Result& result = judgement.result;
-    std::string text = payback_text(result, *judgement.gpu, *judgement.cpu, "of this size");
-    if (text.empty() && result.sweep) text = soonest_payback_text(result, judgement.gpu->device);
-    if (!text.empty()) judgement.add("payback", text);
+    const Run& gpu = *judgement.gpu;
+    if (paid_once_ms(result, gpu) <= 0) return;
+    std::string text = fmt::format("Starting {} takes {}.", gpu.device, ms(paid_once_ms(result, gpu)));
+    if (const std::optional<double> count = payback_items(result, gpu, *judgement.cpu, false)) {
+        text += fmt::format(" Host to host, that is paid back after {} of this size.{}", count_of(*count, host_route),
+                            staging_text(result, gpu, *judgement.cpu));
+    } else if (result.sweep) {
+        text += soonest_payback_text(result, *result.sweep, gpu.device);
+    } else {
+        return;
+    }
+    judgement.add("payback", text);
 }
 
 }  // namespace pixelbench

@@ -8,7 +8,9 @@
 #include "core/device/device_info.hpp"
 #include "core/execute/configuration.hpp"
 #include "core/execute/span.hpp"
+#include "core/execute/stint.hpp"
 #include "core/graph/pipeline.hpp"
+#include "core/result/route.hpp"
 #include "core/result/statistics.hpp"
 
 namespace pixelbench {
@@ -26,7 +28,7 @@ struct StepResult {
     std::optional<Stats> download_ms;
     std::uint64_t upload_bytes = 0;
     std::uint64_t download_bytes = 0;
-    /// The least that the step must move through its device's memory: each input and the output once.
+    /// The least that the step must move through its device's memory: what each of its passes reads and writes.
     std::uint64_t memory_bytes = 0;
     /// Arithmetic operations; a multiply-add is two.
     double flops = 0;
@@ -40,6 +42,51 @@ struct ColdStart {
     double compile_ms = 0;
     double allocate_ms = 0;
     double first_run_ms = 0;
+    /// Whether a kernel was not in the cache, where later processes will find it.
+    bool compiled = false;
+};
+
+/// The share of the time that went into one activity: of all threads' time on the host, and else of the clock's.
+struct Load {
+    Activity activity = Activity::compute;
+    bool on_host = true;
+    double share = 0;
+};
+
+/// A stint on a timeline, which starts at 0.
+struct ItemStint {
+    int item = 0;
+    int thread = 0;
+    Stint stint;
+};
+
+/// Many items in flight, as in a batch.
+struct Sustained {
+    /// From one item's end to the next one's, in each of some equal stretches of time.
+    Stats item_ms;
+    /// What the batch lost before it was up to speed.
+    double ramp_ms = 0;
+    /// What a `run` of its own took beyond its items, from the process's start to its end. It includes the ramp.
+    std::optional<double> process_ms;
+    int threads = 0;
+    /// From 0 to 1.
+    double cpu_busy = 0;
+    double bus_busy = 0;
+    double gpu_busy = 0;
+    std::vector<Load> loads;
+    /// For one item; absent where they cannot be read.
+    std::optional<double> cpu_joules;
+    std::optional<double> gpu_joules;
+    /// A few items' worth.
+    std::vector<ItemStint> stints;
+};
+
+/// How far an output lies from pixelbench's own.
+struct OutputDifference {
+    std::string node;
+    /// In the image's own range.
+    double largest = 0;
+    double share_of_pixels = 0;
 };
 
 /// The measurements of one configuration.
@@ -49,7 +96,7 @@ struct Run {
     Transfer transfer = Transfer::pinned;
     bool pool = true;
     ColdStart cold;
-    /// From the decoded input in host memory to the output in host memory.
+    /// One item at a time, between the ends of its scenario; outside one, from host to host.
     Stats total_ms;
     /// The total less the union of the spans.
     Stats overhead_ms;
@@ -66,14 +113,17 @@ struct Run {
     std::vector<Span> spans;
     std::vector<StepResult> steps;
     std::vector<std::string> warnings;
+    /// These three are set where it was sustained. Latency is from an item's start to its end, among all the others.
+    std::optional<double> items_per_s;
+    std::optional<Stats> latency_ms;
+    std::optional<Sustained> sustained;
+    /// Only for OpenCV.
+    std::vector<OutputDifference> differences;
 };
-
-inline constexpr const char* file_end = "file";
 
 /// Runs whose totals go from and to other places than the host's memory.
 struct Scenario {
-    std::string from;
-    std::string to;
+    Route route;
     std::vector<Run> runs;
 };
 
@@ -105,6 +155,8 @@ struct Ceilings {
     std::optional<double> latency_ms;
     std::optional<double> launch_ms;
     std::optional<AllocationCost> allocation;
+    double read_gb_per_s = 0;
+    std::uint64_t cache_bytes = 0;
 };
 
 struct Machine {
@@ -128,6 +180,14 @@ struct Unsupported {
     std::string device;
     Transfer transfer = Transfer::pinned;
     std::string reason;
+};
+
+/// A device whose measurements are missing, or some of them.
+struct Failure {
+    std::string device;
+    std::string reason;
+
+    bool operator==(const Failure&) const = default;
 };
 
 /// Settings that a finding recommends. Those that are absent stay as they are.
@@ -187,6 +247,12 @@ struct Result {
     /// Beside `runs`, which are always those of the pipeline and inputs as they were given.
     std::optional<Sweep> sweep;
     std::vector<Scenario> scenarios;
+    /// Those that the verdict is about, the user's own first. Without any, it is about all that were measured.
+    std::vector<Route> ends;
+    std::vector<Failure> failed;
+    std::optional<TimeBudget> budget;
+    /// In the user's folder, if the job is one. The inputs then name the file that stands for all where one must.
+    std::optional<std::uint64_t> files;
 };
 
 }  // namespace pixelbench

@@ -50,6 +50,42 @@ void list_keys(auto& keys, Is<ColdStart> auto& cold) {
     keys.further("compile_ms", cold.compile_ms);
     keys.further("allocate_ms", cold.allocate_ms);
     keys.further("first_run_ms", cold.first_run_ms);
+    keys.if_any("compiled", cold.compiled);
+}
+
+void list_keys(auto& keys, Is<Load> auto& load) {
+    keys.needed("activity", load.activity);
+    keys.needed("on_host", load.on_host);
+    keys.needed("share", load.share);
+}
+
+void list_keys(auto& keys, Is<ItemStint> auto& each) {
+    keys.needed("item", each.item);
+    keys.needed("thread", each.thread);
+    keys.needed("activity", each.stint.activity);
+    keys.needed("on_host", each.stint.on_host);
+    keys.needed("start_ms", each.stint.start_ms);
+    keys.needed("end_ms", each.stint.end_ms);
+}
+
+void list_keys(auto& keys, Is<Sustained> auto& sustained) {
+    keys.needed("item_ms", sustained.item_ms);
+    keys.further("ramp_ms", sustained.ramp_ms);
+    keys.if_any("process_ms", sustained.process_ms);
+    keys.further("threads", sustained.threads);
+    keys.further("cpu_busy", sustained.cpu_busy);
+    keys.further("bus_busy", sustained.bus_busy);
+    keys.further("gpu_busy", sustained.gpu_busy);
+    keys.further("loads", sustained.loads);
+    keys.if_any("cpu_joules", sustained.cpu_joules);
+    keys.if_any("gpu_joules", sustained.gpu_joules);
+    keys.further("stints", sustained.stints);
+}
+
+void list_keys(auto& keys, Is<OutputDifference> auto& difference) {
+    keys.needed("node", difference.node);
+    keys.needed("largest", difference.largest);
+    keys.needed("share_of_pixels", difference.share_of_pixels);
 }
 
 void list_keys(auto& keys, Is<Span> auto& span) {
@@ -78,11 +114,29 @@ void list_keys(auto& keys, Is<Run> auto& run) {
     keys.further("spans", run.spans);
     keys.needed("steps", run.steps);
     keys.further("warnings", run.warnings);
+    keys.if_any("items_per_s", run.items_per_s);
+    keys.if_any("latency_ms", run.latency_ms);
+    keys.if_any("sustained", run.sustained);
+    keys.if_any("differences", run.differences);
+}
+
+void list_keys(auto& keys, Is<Route> auto& route) {
+    keys.needed("from", route.from);
+    keys.needed("to", route.to);
+}
+
+void list_keys(auto& keys, Is<TimeBudget> auto& budget) {
+    keys.further("items_per_s", budget.items_per_s);
+    keys.further("latency_ms", budget.latency_ms);
+}
+
+void list_keys(auto& keys, Is<Failure> auto& failure) {
+    keys.needed("device", failure.device);
+    keys.needed("reason", failure.reason);
 }
 
 void list_keys(auto& keys, Is<Scenario> auto& scenario) {
-    keys.needed("from", scenario.from);
-    keys.needed("to", scenario.to);
+    list_keys(keys, scenario.route);
     keys.needed("runs", scenario.runs);
 }
 
@@ -108,6 +162,8 @@ void list_keys(auto& keys, Is<Ceilings> auto& ceilings) {
     keys.further("latency_ms", ceilings.latency_ms);
     keys.further("launch_ms", ceilings.launch_ms);
     keys.further("allocation", ceilings.allocation);
+    keys.further("read_gb_per_s", ceilings.read_gb_per_s);
+    keys.further("cache_bytes", ceilings.cache_bytes);
 }
 
 void list_keys(auto& keys, Is<DeviceInfo> auto& device) {
@@ -142,6 +198,7 @@ void list_keys(auto& keys, Is<InputInfo> auto& input) {
     keys.needed("channels", input.format.channels);
     keys.needed("type", input.format.type);
     keys.further("node", input.node);
+    keys.if_any("last_is_data", input.format.last_is_data);
 }
 
 void list_keys(auto& keys, Is<Unsupported> auto& unsupported) {
@@ -183,10 +240,14 @@ void list_keys(auto& keys, Is<Result> auto& result) {
     keys.further("machine", result.machine);
     keys.further("pipeline", result.pipeline);
     keys.further("inputs", result.inputs);
+    keys.if_any("files", result.files);
+    keys.if_any("ends", result.ends);
+    keys.if_any("budget", result.budget);
     keys.needed("runs", result.runs);
     keys.if_any("scenarios", result.scenarios);
     keys.further("findings", result.findings);
     keys.further("unsupported", result.unsupported);
+    keys.further("failed", result.failed);
     keys.further("ceilings", result.ceilings);
     keys.further("command", result.command);
     keys.if_any("sweep", result.sweep);
@@ -259,7 +320,12 @@ void judge(const InputInfo& input) {
     expect(input.format.channels >= 1 && input.format.channels <= 4, "must have 1 to 4 channels");
 }
 
+void judge(const TimeBudget& budget) {
+    expect(budget.items_per_s > 0 || budget.latency_ms > 0, "must have a rate or a latency above 0");
+}
+
 void judge(const Run& run) {
+    expect(!run.sustained || run.latency_ms, "is sustained, and lacks the key 'latency_ms'");
     for (const Span& span : run.spans) {
         expect(span.step >= -1 && span.step < std::ssize(run.steps), "has a span whose step does not exist");
     }
@@ -303,6 +369,8 @@ struct Reader {
     static void read(const Json& json, Schedule& schedule) { schedule = parse_schedule(text_of(json)); }
     static void read(const Json& json, Transfer& transfer) { transfer = parse_transfer(text_of(json)); }
     static void read(const Json& json, Phase& phase) { phase = parse_phase(text_of(json)); }
+    static void read(const Json& json, Activity& activity) { activity = parse_activity(text_of(json)); }
+    static void read(const Json& json, End& end) { end = parse_end(text_of(json)); }
 
     static void read(const Json& json, Pipeline& pipeline) {
         if (!json.empty()) pipeline = pipeline_from_json(json);
@@ -360,7 +428,50 @@ struct Reader {
     }
 };
 
+/// Goes through a Result, and gives all Stats the figures of their samples.
+struct Mender {
+    bool contradicted = false;
+
+    void needed(const char* /*key*/, auto& value) { mend(value); }
+    void further(const char* /*key*/, auto& value) { mend(value); }
+    void if_any(const char* /*key*/, auto& value) { mend(value); }
+
+    void mend(Stats& stats) {
+        if (stats.samples.empty()) return;
+        const double claimed = std::exchange(stats, summarise(stats.samples)).median;
+        contradicted = contradicted || std::abs(claimed - stats.median) > 1e-6 * std::abs(stats.median);
+    }
+
+    template <class Item>
+    void mend(std::vector<Item>& items) {
+        for (Item& item : items) mend(item);
+    }
+
+    template <class Item>
+    void mend(std::optional<Item>& item) {
+        if (item) mend(*item);
+    }
+
+    template <class Item>
+    void mend(Item& item) {
+        if constexpr (std::is_aggregate_v<Item> && !std::same_as<Item, Pipeline>) list_keys(*this, item);
+        if constexpr (std::same_as<Item, Run>) {
+            if (item.sustained && item.sustained->item_ms.median > 0)
+                item.items_per_s = 1000 / item.sustained->item_ms.median;
+        }
+    }
+};
+
 }  // namespace
+
+bool holds_result(std::string_view json) {
+    try {
+        const Json document = parse_json(json);
+        return document.contains("runs") || document.contains("machine");
+    } catch (const UsageError&) {
+        return false;
+    }
+}
 
 Result parse_result(std::string_view json, const std::string& origin) {
     try {
@@ -369,6 +480,10 @@ Result parse_result(std::string_view json, const std::string& origin) {
         if (document.contains("nodes") && !document.contains("runs")) throw Error("this is a pipeline, not a Result");
         Result result;
         Reader::read(document, result);
+        Mender mender;
+        mender.mend(result);
+        // They were drawn from the wrong figures.
+        if (mender.contradicted) result.findings.clear();
         return result;
     } catch (const Misread& misread) {
         const std::string place = misread.path.empty() ? "the Result" : misread.path.substr(1);

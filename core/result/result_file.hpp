@@ -8,7 +8,10 @@
 
 namespace pixelbench {
 
-/// These throw Error; `origin` names the file in messages.
+/// Whether the text is meant for a Result, sound or not, rather than a pipeline.
+bool holds_result(std::string_view json);
+
+/// These throw Error; `origin` names the file in messages. Statistics are taken anew from the samples.
 Result parse_result(std::string_view json, const std::string& origin);
 Result read_result(const std::filesystem::path& path);
 

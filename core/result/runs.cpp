@@ -7,11 +7,15 @@
 
 namespace pixelbench {
 
+const Stats& pace_of(const Run& run) {
+    return run.sustained ? run.sustained->item_ms : run.total_ms;
+}
+
 const Run* fastest_run(const std::vector<Run>& runs, const std::function<bool(const Run&)>& eligible) {
     const Run* fastest = nullptr;
     for (const Run& run : runs) {
         if (eligible && !eligible(run)) continue;
-        if (fastest == nullptr || run.total_ms.median < fastest->total_ms.median) fastest = &run;
+        if (fastest == nullptr || pace_of(run).median < pace_of(*fastest).median) fastest = &run;
     }
     return fastest;
 }
@@ -26,19 +30,32 @@ std::vector<const Run*> fastest_by_device(const std::vector<Run>& runs) {
         const auto same = std::ranges::find(fastest, run.device, &Run::device);
         if (same == fastest.end()) {
             fastest.push_back(&run);
-        } else if (run.total_ms.median < (*same)->total_ms.median) {
+        } else if (pace_of(run).median < pace_of(**same).median) {
             *same = &run;
         }
     }
     return fastest;
 }
 
-const std::vector<Run>& file_runs(const Result& result) {
+const std::vector<Run>& runs_between(const Result& result, const Route& route) {
     static const std::vector<Run> none;
-    for (const Scenario& scenario : result.scenarios) {
-        if (scenario.from == file_end && scenario.to == file_end) return scenario.runs;
+    if (route == host_route) return result.runs;
+    const auto found = std::ranges::find(result.scenarios, route, &Scenario::route);
+    return found == result.scenarios.end() ? none : found->runs;
+}
+
+std::vector<Route> routes_of(const Result& result) {
+    if (!result.ends.empty()) return result.ends;
+    std::vector<Route> routes(result.scenarios.size() + 1, host_route);
+    std::ranges::transform(result.scenarios, routes.begin(), &Scenario::route);
+    return routes;
+}
+
+const std::vector<Run>& file_runs(const Result& result) {
+    for (const Route& route : routes_of(result)) {
+        if (route.has(End::file)) return runs_between(result, route);
     }
-    return none;
+    return runs_between(result, {End::file, End::file});
 }
 
 double codec_total(const Run& run, std::string_view kind) {
@@ -57,23 +74,47 @@ std::optional<double> phase_total(const Run& run, Phase phase) {
     return total;
 }
 
+bool computes_on_host(const std::string& device) {
+    return device == host_device || device == opencv_device;
+}
+
 bool transfers(const Run& run) {
-    const bool names_a_gpu = run.device != host_device && run.device != auto_device;
-    return names_a_gpu ||
-           std::ranges::any_of(run.steps, [](const StepResult& step) { return step.device != host_device; });
+    const bool names_a_gpu = !computes_on_host(run.device) && run.device != auto_device;
+    return names_a_gpu || !std::ranges::all_of(run.steps, computes_on_host, &StepResult::device);
 }
 
 double paid_once_ms(const Result& result, const Run& run) {
+    if (run.sustained && run.sustained->process_ms) return *run.sustained->process_ms;
+    const auto loading_ms = [](const Run& each) { return each.cold.compiled ? 0 : each.cold.compile_ms; };
+    // An earlier run may have left its kernels ready for this one.
     const auto first = std::ranges::find_if(result.runs, [&](const Run& other) {
         return other.device == run.device && other.steps.size() == run.steps.size();
     });
     const ColdStart& cold = run.cold;
-    const double compile_ms = std::max(cold.compile_ms, first == result.runs.end() ? 0 : first->cold.compile_ms);
-    return cold.init_ms + compile_ms + cold.allocate_ms + std::max(0.0, cold.first_run_ms - run.total_ms.median);
+    const double first_items_ms = run.sustained
+                                      ? run.sustained->ramp_ms
+                                      : cold.allocate_ms + std::max(0.0, cold.first_run_ms - run.total_ms.median);
+    return cold.init_ms + std::max(loading_ms(run), first == result.runs.end() ? 0 : loading_ms(*first)) +
+           first_items_ms;
+}
+
+double job_ms(const Result& result, const Run& run, double items) {
+    return paid_once_ms(result, run) + run.total_ms.median + (items - 1) * pace_of(run).median;
+}
+
+std::string place_of(const Run& run) {
+    std::vector<std::string> places;
+    for (const StepResult& step : run.steps) {
+        if (!step.kind && std::ranges::count(places, step.device) == 0) places.push_back(step.device);
+    }
+    if (places.empty() || run.device == auto_device) return run.device;
+    std::ranges::sort(places, {}, [&](const std::string& place) { return std::pair(place != run.device, place); });
+    return fmt::to_string(fmt::join(places, " + "));
 }
 
 std::string run_name(const Run& run) {
-    std::vector<std::string_view> parts{run.device, name_of(run.schedule)};
+    const std::string place = place_of(run);
+    std::vector<std::string_view> parts{place, name_of(run.schedule)};
     if (transfers(run)) parts.push_back(name_of(run.transfer));
     if (!run.pool) parts.emplace_back("no pool");
     return fmt::to_string(fmt::join(parts, " · "));
@@ -106,6 +147,10 @@ std::string figure_text(double value) {
     // From the rounded value, so that 9.996 counts as 10.0.
     const auto magnitude = static_cast<int>(std::floor(std::log10(std::abs(value) / 0.9995)));
     return fmt::format("{:.{}f}", value, std::clamp(2 - magnitude, 0, 6));
+}
+
+std::string percent_text(double share) {
+    return fmt::format("{:.{}f}%", 100 * share, share < 0.0995 ? 1 : 0);
 }
 
 }  // namespace pixelbench

@@ -7,6 +7,9 @@
 namespace pixelbench {
 namespace {
 
+/// For a device that does not tell.
+constexpr std::uint64_t usual_cache_bytes = 64 << 20;
+
 const Ceilings& ceilings_of(const Result& result, const std::string& device) {
     static const Ceilings unknown;
     const auto found = std::ranges::find(result.ceilings, device, &Ceilings::device);
@@ -38,11 +41,18 @@ double giga_rate(double amount, double milliseconds) {
 std::optional<Throughput> compute_throughput(const Result& result, const StepResult& step) {
     const double time = step.compute_ms.median;
     if (time <= 0 || (step.memory_bytes == 0 && step.flops <= 0)) return std::nullopt;
-    const Ceilings& ceilings = ceilings_of(result, step.device);
-    const Throughput memory =
-        against(giga_rate(step.memory_bytes, time), Throughput::Unit::gb_per_s, ceilings.copy_gb_per_s);
+    const Ceilings& ceilings = ceilings_of(result, step.device == opencv_device ? host_device : step.device);
+    const double bandwidth = std::max(ceilings.copy_gb_per_s, ceilings.read_gb_per_s);
+    Throughput memory = against(giga_rate(step.memory_bytes, time), Throughput::Unit::gb_per_s, bandwidth);
     const Throughput arithmetic =
         against(giga_rate(step.flops, time), Throughput::Unit::gflop_per_s, ceilings.fp32_gflop_per_s);
+    if (memory.share > 1) {
+        // A cache holds what the step before has left, and what this one has yet to write back.
+        const double spared = 2.0 * (ceilings.cache_bytes > 0 ? ceilings.cache_bytes : usual_cache_bytes);
+        memory.from_cache = giga_rate(static_cast<double>(step.memory_bytes) - spared, time) <= bandwidth;
+        if (memory.from_cache) memory.share.reset();
+        return memory;
+    }
     return arithmetic.share > memory.share ? arithmetic : memory;
 }
 
@@ -61,6 +71,7 @@ std::string describe(const Throughput& throughput) {
     const int decimals = (rate < 100 ? 1 : 0) + (rate < 10 ? 1 : 0);
     const std::string text =
         fmt::format("{:.{}f} {}", rate, decimals, throughput.unit == Throughput::Unit::gb_per_s ? "GB/s" : "GFLOP/s");
+    if (throughput.from_cache) return text + " (from cache)";
     return throughput.share ? fmt::format("{} ({:.0f}%)", text, *throughput.share * 100) : text;
 }
 

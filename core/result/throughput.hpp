@@ -13,8 +13,9 @@ struct Throughput {
 
     double rate = 0;
     Unit unit = Unit::gb_per_s;
-    /// Of the device's ceiling in that unit, if the Result holds one. Data that stays in a cache can take it above 1.
+    /// Of the device's ceiling in that unit, if the Result holds one and the cache has not taken the rate beyond it.
     std::optional<double> share;
+    bool from_cache = false;
 };
 
 /// In the unit whose ceiling is nearer; in GB/s if neither is known. Absent if the step took no measurable time.
@@ -28,7 +29,7 @@ std::optional<Throughput> download_throughput(const Result& result, const Run& r
 /// Bytes or operations in a time, as thousands of millions a second; 0 if there was no time.
 double giga_rate(double amount, double milliseconds);
 
-/// As "2410 GB/s (85%)", or "3.21 GFLOP/s" without a ceiling.
+/// As "2410 GB/s (85%)", "5120 GB/s (from cache)", or "3.21 GFLOP/s" without a ceiling.
 std::string describe(const Throughput& throughput);
 
 }  // namespace pixelbench

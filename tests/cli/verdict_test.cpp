@@ -1,5 +1,6 @@
 #include "core/json.hpp"
 #include "core/result/result_file.hpp"
+#include "core/text.hpp"
 #include "tests/cli/real_program.hpp"
 #include "tests/core/constructed_result.hpp"
 #include "tests/core/constructed_runs.hpp"
@@ -41,13 +42,14 @@ TEST_F(Verdict, ABenchmarkWritesEveryFormWithItsFindings) {
     const std::string printed =
         output_of("bench -p edges colors.png --device cpu -o r.json -o r.html -o r.pdf -o r.md -o r.csv" + quickly);
     const Result result = read_result(scratch / "r.json");
-    EXPECT_THAT(printed, HasSubstr(result.findings.at(0).text));
+    for (const std::string_view line : split(result.findings.at(0).text, "\n"))
+        EXPECT_THAT(printed, HasSubstr(std::string(line)));
     ASSERT_EQ(result.thumbnails.size(), 2U);
     EXPECT_THAT(scratch.read("r.html"),
                 AllOf(HasSubstr("Before: in"), HasSubstr("After: out"), HasSubstr("Nodes and devices")));
     for (const std::string& text : {scratch.read("r.html"), scratch.read("r.md"), pdf_text("r.pdf")}) {
-        for (const char* part :
-             {"Findings", "No GPU was", "Pipeline", "Hardware", "Method", "pixelbench bench -p edges"}) {
+        for (const char* part : {"Is the GPU worth it?", "Host to host: open, as no GPU", "Findings", "Pipeline",
+                                 "Hardware", "Method", "pixelbench bench -p edges"}) {
             EXPECT_THAT(text, HasSubstr(part));
         }
     }

@@ -235,10 +235,9 @@ TEST_P(JpegBatch, AutoSendsWholeFilesToTheChosenGpu) {
 TEST_P(JpegBatch, ABenchmarkTimesTheCodecsAsSteps) {
     const Scratch scratch;
     const std::string path = scratch.write("photo.jpg", text_of(Example{Content::photo, 300, 200}.file()));
-    const Result measured =
-        benchmark(test_engine(), parse_chain("invert", test_engine().catalogue),
-                  {{"in", "photo.jpg", read_image(path).image, 0, path}},
-                  {.devices = {"cpu", GetParam()}, .iterations = 3, .encode_as = ".jpg", .ceilings = false});
+    const Result measured = benchmark(test_engine(), parse_chain("invert", test_engine().catalogue),
+                                      {{"in", "photo.jpg", read_image(path).image, 0, {{path, ".jpg"}}}},
+                                      {.devices = {"cpu", GetParam()}, .iterations = 3, .ceilings = false});
     const Result result = parse_result(result_text(measured), "saved");
     ASSERT_EQ(file_runs(result).size(), 2U);
     for (const auto& run : file_runs(result)) {

@@ -32,20 +32,20 @@ Run with(Run run, Transfer transfer, Schedule schedule = Schedule::fused) {
 }
 
 TEST(Findings, AFasterGpuWinsAndIsRecommended) {
-    const Finding winner = finding({constructed_run("cpu", 12), constructed_run("cuda:0", 1, 2)}, "winner");
-    EXPECT_EQ(
-        winner.text,
-        "The GPU is faster: warm, cuda:0 (fused, pinned) takes 3.00 ms and cpu (fused) 12.0 ms, 4.00 times as long.");
+    const Finding winner = finding({constructed_run("cpu", 12), constructed_run("cuda:0", 1, 2)}, "verdict");
+    EXPECT_THAT(winner.text, StartsWith("Host to host: yes, the GPU is 4.00 times as fast"));
     EXPECT_EQ(winner.advice, (Advice{"cuda:0", Schedule::fused, Transfer::pinned}));
 }
 
 TEST(Findings, ASlowerGpuIsSaidToBeSoAndWhy) {
     const Runs runs{constructed_run("cpu", 2), constructed_run("cuda:0", 0.1, 4.9)};
-    EXPECT_THAT(finding(runs, "winner").text,
-                AllOf(StartsWith("The GPU is not worth it here"), HasSubstr("2.50 times")));
-    EXPECT_EQ(finding(runs, "winner").advice, (Advice{"cpu", Schedule::fused}));
-    EXPECT_THAT(finding(runs, "bound").text,
-                StartsWith("cuda:0 (fused, pinned) is bound by transfer: 4.90 ms, 98% of its time, against 0.100 ms"));
+    EXPECT_THAT(finding(runs, "verdict").text, AllOf(StartsWith("Host to host: no, the GPU takes 2.50 times as long"),
+                                                     HasSubstr("transfers take 4.90 ms")));
+    EXPECT_EQ(finding(runs, "verdict").advice, (Advice{"cpu", Schedule::fused}));
+    EXPECT_THAT(
+        finding(runs, "bound").text,
+        StartsWith(
+            "Host to host, cuda:0 (fused, pinned) is bound by transfer: 4.90 ms, 98% of its time, against 0.100 ms"));
     EXPECT_EQ(finding(runs, "bound").advice, Advice{.transfer = Transfer::streams});
     EXPECT_EQ(finding(runs, "payback").text, "");
 }
@@ -78,36 +78,34 @@ TEST(Findings, NothingIsRecommendedThatWasTriedOrIsUnsupported) {
 
 TEST(Findings, ADifferenceWithinNoiseIsNoWin) {
     Runs runs{constructed_run("cpu", 10.3), constructed_run("cuda:0", 5, 5)};
-    EXPECT_THAT(finding(runs, "winner").text, StartsWith("The GPU is faster"));
+    EXPECT_THAT(finding(runs, "verdict").text, StartsWith("Host to host: yes"));
     for (auto& run : runs) run.total_ms = scattered(run.total_ms.median, 0.2);
-    EXPECT_THAT(finding(runs, "winner").text,
-                AllOf(StartsWith("The GPU makes no difference"), HasSubstr("within noise")));
-    EXPECT_EQ(finding(runs, "winner").advice->device, "cpu");
+    EXPECT_THAT(finding(runs, "verdict").text, AllOf(StartsWith("Host to host: a tie"), HasSubstr("within noise")));
+    EXPECT_EQ(finding(runs, "verdict").advice->device, "cpu");
     runs = {constructed_run("cpu", 50), constructed_run("cuda:0", 5, 5), constructed_run("opencl:0", 5, 5.02)};
-    EXPECT_THAT(finding(runs, "noise").text, StartsWith("opencl:0 (fused, pinned) is within noise"));
+    EXPECT_THAT(finding(runs, "noise").text, HasSubstr("opencl:0 (fused, pinned) is within noise"));
 }
 
 TEST(Findings, AnEmulatedDeviceIsNotCalledAGpu) {
     const Result result{.machine = {.devices = {{"opencl:0", "pthread"}}},
                         .runs = {constructed_run("cpu", 1), constructed_run("opencl:0", 8, 1)}};
-    EXPECT_THAT(finding(result, "winner").text, StartsWith("OpenCL on the CPU is not worth it"));
-    EXPECT_THAT(finding(Runs{constructed_run("cpu", 1)}, "winner").text, HasSubstr("No GPU was measured"));
+    EXPECT_THAT(finding(result, "verdict").text, HasSubstr("no, OpenCL on the CPU takes"));
+    EXPECT_THAT(finding(Runs{constructed_run("cpu", 1)}, "verdict").text, HasSubstr("no GPU was measured"));
 }
 
-TEST(Findings, OneFileCountsStartUpAndTheCodec) {
+TEST(Findings, OneImageCountsStartUp) {
     Runs runs{constructed_run("cpu", 20), constructed_run("cuda:0", 1, 3)};
-    for (auto& run : runs) run.decode_ms = 100, run.encode_ms = 80;
     runs[0].cold = {2, 0, 3, 25};
     runs[1].cold = {300, 1000, 60, 4};
     runs[1].staging_ms = 6;
     EXPECT_EQ(finding(runs, "one_file").text,
-              "For a single file, with start-up, decode and encode, cpu takes 210 ms and cuda:0 1550 ms, 7.38 times as "
-              "long.");
-    EXPECT_THAT(finding(runs, "codec").text, HasSubstr("are 10% of the sum"));
-    EXPECT_EQ(finding(runs, "payback").text,
-              "Starting cuda:0 takes 1360 ms, which is paid back after 135 images of this size.");
+              "Host to host, a single image with start-up takes 30.0 ms on cpu and 1364 ms on cuda:0.");
+    EXPECT_THAT(finding(runs, "payback").text,
+                AllOf(StartsWith("Starting cuda:0 takes 1360 ms. Host to host, that is paid back after 85 images"),
+                      HasSubstr("Copying each there takes 6.00 ms; it then pays from 135 images.")));
     runs[1].staging_ms = 17;
-    EXPECT_THAT(finding(runs, "payback").text, AllOf(HasSubstr("after 85 images"), HasSubstr("never for files")));
+    EXPECT_THAT(finding(runs, "payback").text,
+                AllOf(HasSubstr("after 85 images"), HasSubstr("more than the 16.0 ms gained")));
 }
 
 TEST(Findings, ALaterRunIsChargedForTheKernelsThatItFoundCompiled) {
@@ -115,7 +113,10 @@ TEST(Findings, ALaterRunIsChargedForTheKernelsThatItFoundCompiled) {
               with(constructed_run("cuda:0", 1, 3), Transfer::streams)};
     runs[1].cold = {300, 1300};
     runs[2].cold = {300, 0};
-    EXPECT_THAT(finding(runs, "payback").text, HasSubstr("takes 1600 ms, which is paid back after 100 images"));
+    EXPECT_THAT(finding(runs, "payback").text,
+                HasSubstr("takes 1600 ms. Host to host, that is paid back after 100 images"));
+    runs[1].cold.compiled = true;
+    EXPECT_THAT(finding(runs, "payback").text, HasSubstr("takes 300 ms."));
 }
 
 TEST(Findings, TheCostliestNodeIsHeldToItsCeiling) {
@@ -124,7 +125,7 @@ TEST(Findings, TheCostliestNodeIsHeldToItsCeiling) {
     const Result result{.runs = {constructed_run("cuda:0", 0.2, 2), resident}, .ceilings = {{"cuda:0", 3000, 60'000}}};
     EXPECT_EQ(finding(result, "costliest").text,
               "On cuda:0 the costliest node is median: 0.300 ms, 75% of all compute. It runs at 1500 GB/s, 50% of the "
-              "device's copy bandwidth.");
+              "device's memory bandwidth.");
 }
 
 TEST(Findings, EachSettingsGainComesFromRunsThatDifferInItAlone) {
@@ -137,12 +138,15 @@ TEST(Findings, EachSettingsGainComesFromRunsThatDifferInItAlone) {
     const Runs runs{gpu(20, Transfer::pinned, Schedule::roundtrip), gpu(5, Transfer::pinned, Schedule::resident),
                     gpu(4, Transfer::pinned, Schedule::fused), gpu(16, Transfer::pageable, Schedule::fused),
                     gpu(6, Transfer::streams, Schedule::fused)};
-    EXPECT_EQ(finding(runs, "pinning").text, "Pinning memory on cuda:0 saves 75%: 4.00 ms against 16.0 ms.");
+    EXPECT_EQ(finding(runs, "pinning").text,
+              "Pinning memory on cuda:0 saves 75% from host to host: 4.00 ms against 16.0 ms.");
     EXPECT_EQ(finding(runs, "pinning").advice, Advice{.transfer = Transfer::pinned});
-    EXPECT_EQ(finding(runs, "overlap").text, "Overlapping transfers on cuda:0 adds 50%: 6.00 ms against 4.00 ms.");
+    EXPECT_EQ(finding(runs, "overlap").text,
+              "Overlapping transfers on cuda:0 adds 50% from host to host: 6.00 ms against 4.00 ms.");
     EXPECT_FALSE(finding(runs, "overlap").advice);
-    EXPECT_THAT(finding(runs, "residency").text, HasSubstr("saves 75%: 5.00 ms against 20.0 ms"));
-    EXPECT_THAT(finding(runs, "fusion").text, HasSubstr("saves 20%: 4.00 ms against 5.00 ms, with compute at 1.00 ms"));
+    EXPECT_THAT(finding(runs, "residency").text, HasSubstr("saves 75% from host to host: 5.00 ms against 20.0 ms"));
+    EXPECT_THAT(finding(runs, "fusion").text,
+                HasSubstr("saves 20% from host to host: 4.00 ms against 5.00 ms, with compute at 1.00 ms"));
     EXPECT_EQ(finding({runs[2], with(runs[2], Transfer::pinned, Schedule::resident)}, "fusion").text, "");
 }
 
@@ -152,7 +156,8 @@ TEST(Findings, AutoIsHeldToTheBestSingleDevice) {
     mixed.steps.insert(mixed.steps.begin(), {{"crop"}, "cpu"});
     const Finding found = finding({constructed_run("cpu", 5), constructed_run("cuda:0", 1, 2), mixed}, "auto");
     EXPECT_EQ(found.text,
-              "auto puts crop on cpu; blur on cuda:0, with pinned transfers, and takes 1.00 ms: 3.00 times as fast as "
+              "Host to host, auto puts crop on cpu; blur on cuda:0, with pinned transfers, and takes 1.00 ms: 3.00 "
+              "times as fast as "
               "the best single device.");
     EXPECT_EQ(found.advice->device, "auto");
 }
@@ -164,9 +169,11 @@ TEST(Findings, ASweepsBreakEvenIsWhereTheCurvesCross) {
     const Crossover crossover = break_evens(*result.sweep).at(0).crossovers.at(0);
     EXPECT_NEAR(crossover.value, 20'000, 1e-6);
     EXPECT_NEAR(crossover.total_ms, 2, 1e-9);
-    EXPECT_THAT(findings_of(result).front().text,
-                StartsWith("cuda:0 breaks even with the CPU at about 0.0200 megapixels, between 100x100 and 200x200. "
-                           "It is faster above that"));
+    EXPECT_THAT(
+        finding(result, "break_even").text,
+        StartsWith(
+            "Host to host, cuda:0 breaks even with the CPU at about 0.0200 megapixels, between 100x100 and 200x200. "
+            "It is faster above that"));
     EXPECT_THAT(finding(result, "payback").text, HasSubstr("after 23 images"));
 }
 
@@ -176,9 +183,10 @@ TEST(Findings, ASweepWithSeveralCrossingsNamesWhereTheDeviceWins) {
         for (const int point : {0, 1, 2}) result.sweep->points[point].runs[1].total_ms = scattered(gpu_ms[point]);
         return finding(result, "break_even").text;
     };
-    EXPECT_EQ(text_for({2, 2, 32}),
-              "cuda:0 breaks even with the CPU 2 times. It is faster from about 0.0200 megapixels to 0.0800 "
-              "megapixels, by up to 2.00 times.");
+    EXPECT_EQ(
+        text_for({2, 2, 32}),
+        "Host to host, cuda:0 breaks even with the CPU 2 times. It is faster from about 0.0200 megapixels to 0.0800 "
+        "megapixels, by up to 2.00 times.");
     EXPECT_THAT(text_for({0.5, 8, 8}),
                 HasSubstr("faster below about 0.0200 megapixels, and above about 0.0800 megapixels,"));
 }
@@ -192,14 +200,10 @@ TEST(Findings, ALeadThatFadesIntoNoiseIsNotClaimedForEverySize) {
                 testing::EndsWith("above that, by up to 2.00 times. At size 400x400 the two are within noise."));
 }
 
-TEST(Findings, ASweepsPaybackIsThatOfItsBestPointForFiles) {
+TEST(Findings, ASweepsPaybackIsThatOfItsBestPoint) {
     Result result = constructed_sweep(1);
     result.runs = result.sweep->points[0].runs;
-    EXPECT_THAT(finding(result, "payback").text, HasSubstr("paid back after 23 images at size 400x400."));
-    result.sweep->points[2].runs[1].staging_ms = 20;
-    EXPECT_THAT(finding(result, "payback").text, HasSubstr("paid back after 116 images at size 200x200."));
-    result.sweep->points[1].runs[1].staging_ms = 5;
-    EXPECT_THAT(finding(result, "payback").text, AllOf(HasSubstr("at size 400x400 if"), HasSubstr("never for files")));
+    EXPECT_THAT(finding(result, "payback").text, HasSubstr("at size 400x400, that is paid back after 23 images."));
 }
 
 TEST(Findings, ASweepWithoutACrossingSaysSo) {
@@ -217,7 +221,7 @@ TEST(Findings, SurviveSavingAndComeToResultsSavedWithoutThem) {
     const Result result = with_findings(constructed_sweep(1));
     const Result again = parse_result(result_text(result), "");
     EXPECT_EQ(result_text(again), result_text(result));
-    EXPECT_EQ(again.findings.at(1).advice, (Advice{"cuda:0", Schedule::fused, Transfer::pinned}));
+    EXPECT_EQ(again.findings.at(0).advice, (Advice{"cuda:0", Schedule::fused, Transfer::pinned}));
     EXPECT_EQ(again.sweep->points.at(2).value, 160'000);
     EXPECT_THAT(with_findings(read_result(RELEASED_FILES "/result-1.json")).findings, Not(IsEmpty()));
     EXPECT_THAT(findings_of({.runs = {{"cpu"}}}), IsEmpty());

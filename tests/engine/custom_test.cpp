@@ -123,7 +123,9 @@ TEST(WithoutACpuBody, ANodeRunsElsewhereAndSaysSo) {
     const Result result = benchmark(test_engine(), chain(gain_chain), {{"in", "noise", sources.at("in")}},
                                     {.devices = {"cpu"}, .iterations = 1, .ceilings = false});
     EXPECT_EQ(result.runs.at(0).steps.at(0).device, first);
-    EXPECT_THAT(result.runs.at(0).warnings, says_so);
+    EXPECT_EQ(result.runs.at(0).device, first);
+    EXPECT_THAT(std::vector{result.unsupported.at(0).reason}, says_so);
+    EXPECT_THAT(result.findings.at(0).text, HasSubstr("nothing on the CPU was measured"));
 }
 
 TEST(WithoutACpuBody, ANodeCannotBeHeldToTheCpu) {

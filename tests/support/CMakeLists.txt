@@ -1,2 +1,2 @@
 add_library(pixelbench_test_support STATIC devices.cpp nvrtc_device.cpp)
-target_link_libraries(pixelbench_test_support PUBLIC pixelbench_gpu pixelbench_kernels GTest::gtest)
+target_link_libraries(pixelbench_test_support PUBLIC pixelbench_library pixelbench_kernels GTest::gtest)

@@ -3,11 +3,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "app/library/standard_engine.hpp"
 #include "core/image/difference.hpp"
 #include "core/text.hpp"
-#include "gpu/backends.hpp"
-#include "kernels/catalogue.hpp"
-#include "kernels/codec/jpeg/codec.hpp"
 
 namespace pixelbench {
 namespace {
@@ -29,8 +27,7 @@ void poison_slot(const Slot& slot) {
 }  // namespace
 
 Engine& test_engine() {
-    static Engine* engine =
-        new Engine{kernels::make_catalogue(), DeviceList(gpu::gpu_backends()), &kernels::jpeg::codec()};
+    static auto* engine = new Engine(library::make_engine());
     return *engine;
 }
 

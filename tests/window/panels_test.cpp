@@ -281,9 +281,9 @@ TEST_F(WindowTest, ABenchmarkOfAJpegTimesItsCodecsOnTheCanvasAndInAChart) {
     start({QString::fromStdString(path)});
     workbench->run_benchmark({.iterations = 3, .ceilings = false}, 0);
     settle();
-    EXPECT_THAT(card("in").bar.details, AllOf(Says("File to file"), Says("decode: ")));
+    EXPECT_THAT(card("in").bar.details, AllOf(Says("With its file"), Says("decode: ")));
     EXPECT_THAT(card("out").bar.details, Says("encode: "));
-    click_tab("File to file");
+    click_tab("Ends");
     EXPECT_GT(find<Chart>()->bar_rect(0).width(), 0);
     click(at_node("in"));
     choose("This node's device", "cpu");

@@ -2,6 +2,8 @@
 
 #include <QComboBox>
 #include <QCoreApplication>
+#include <QDialog>
+#include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QProcess>
 #include <QPushButton>
@@ -27,8 +29,11 @@ protected:
 
 TEST_F(VerdictWindow, FindingsHeadTheResultsAndOneClickAppliesTheirAdvice) {
     open(gpu_result());
-    EXPECT_THAT(visible_text(), Says("The GPU is faster"));
+    EXPECT_THAT(visible_text(), Says("Host to host: yes, the GPU is"));
     EXPECT_FALSE(find<QToolButton>("Apply --device cuda:0 --schedule fused --transfer pinned")->isEnabled());
+    EXPECT_THAT(visible_text(), testing::Not(Says("costliest")));
+    click_button("more findings");
+    EXPECT_THAT(visible_text(), Says("costliest"));
     auto* overlap = find<QToolButton>("Apply --transfer streams");
     click(overlap);
     EXPECT_EQ(workbench->document().configuration().transfer, Transfer::streams);
@@ -36,10 +41,34 @@ TEST_F(VerdictWindow, FindingsHeadTheResultsAndOneClickAppliesTheirAdvice) {
     EXPECT_EQ(overlap->text(), "In use");
     press("Ctrl+Z");
     EXPECT_EQ(workbench->document().configuration().transfer, Transfer::pinned);
+}
 
-    EXPECT_THAT(visible_text(), testing::Not(Says("costliest")));
-    click_button("more findings");
-    EXPECT_THAT(visible_text(), Says("costliest"));
+TEST_F(VerdictWindow, TheChosenEndsLeadAndAFilmstripIsSustained) {
+    drop({write_picture("a.png", 40, 30), write_picture("b.png", 50, 30), write_picture("c.png", 60, 30)},
+         at_node("in"));
+    choose("Where the data is wanted", "host");
+    in_next_dialog([](QWidget& dialog) {
+        for (QDoubleSpinBox* box : dialog.findChildren<QDoubleSpinBox*>()) {
+            if (box->accessibleName() == "Iterations") box->setValue(2);
+            if (box->accessibleName() == "Budget") box->setValue(0.5);
+        }
+        static_cast<QDialog&>(dialog).accept();
+    });
+    press("Shift+F5");
+    ASSERT_TRUE(workbench->result());
+    EXPECT_THAT(visible_text(), testing::AllOf(Says("File to host: open"), Says("the 3 files take"),
+                                               Says("within 0.5fps: cpu (fused) meets it")));
+    EXPECT_THAT(to_qt(workbench->result()->command),
+                testing::AllOf(Says("-p edges " + folder.path() + " "), Says("--ends file:host,file:file,")));
+    click_tab("Timeline");
+    EXPECT_NO_THROW(find<Chart>("Items in flight on cpu, file to host"));
+    start();
+    EXPECT_EQ(find<QComboBox>("Where the data is wanted")->currentText(), "host");
+}
+
+TEST_F(VerdictWindow, AResultWithACommentOpens) {
+    drop({write("result.json", "// Before the change\n" + result_text(gpu_result()))}, empty_canvas());
+    EXPECT_THAT(visible_text(), Says("Host to host: yes"));
 }
 
 TEST_F(VerdictWindow, TheScheduleDecidesWhatTheCanvasShowsAsFused) {

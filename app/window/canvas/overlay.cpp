@@ -24,7 +24,7 @@ std::vector<StepBar> bars_of(const Run& run) {
     return bars;
 }
 
-/// Input and output nodes show what their codecs took from file to file on the same device.
+/// Input and output nodes show what their codecs took on the same device.
 void add_codecs(Overlay& overlay, const Result& result, const Run& shown) {
     const Run* trip = fastest_on(file_runs(result), shown.device);
     if (trip == nullptr) return;
@@ -32,7 +32,7 @@ void add_codecs(Overlay& overlay, const Result& result, const Run& shown) {
     for (std::size_t index = 0; index < bars.size(); ++index) {
         const StepResult& step = trip->steps[index];
         if (!step.kind || step.nodes.empty()) continue;
-        (overlay.bars[step.nodes.front()] = bars[index]).details.prepend("File to file: ");
+        (overlay.bars[step.nodes.front()] = bars[index]).details.prepend("With its file: ");
         if (!overlay.stale) overlay.devices[step.nodes.front()] = step.device;
     }
 }
@@ -46,7 +46,7 @@ void add_crossings(Overlay& overlay, const Analysis& analysis, const Run& run, b
     // For each node, the step whose result it holds; a bypassed node holds its feeder's, and an input none.
     std::vector<const StepResult*> holders;
     std::set<std::pair<const StepResult*, Phase>> told;
-    const auto off_host = [](const StepResult* step) { return step && step->device != host_device; };
+    const auto off_host = [](const StepResult* step) { return step && !computes_on_host(step->device); };
     for (const SoundNode& sound : analysis.nodes) {
         const auto own = step_of.find(sound.node->id);
         const StepResult* to = own == step_of.end() ? nullptr : own->second;

@@ -9,8 +9,11 @@
 #include <algorithm>
 
 #include "app/charts/labels.hpp"
+#include "app/library/bench_input.hpp"
+#include "app/library/input_list.hpp"
 #include "app/pictures/image_files.hpp"
 #include "app/report/repeat_command.hpp"
+#include "app/report/run_apart.hpp"
 #include "app/report/thumbnails.hpp"
 #include "core/bench/probe.hpp"
 #include "core/files/codecs.hpp"
@@ -33,6 +36,28 @@ std::size_t preview_budget() {
 
 bool is_at_hand(const std::string& source) {
     return library::is_noise(source) || QFileInfo(to_qt(source)).isFile();
+}
+
+/// Their folder, if they are all of its images.
+std::vector<std::string> as_typed(const std::vector<std::string>& files) {
+    const std::filesystem::path folder = std::filesystem::path(files.front()).parent_path();
+    const auto lies_there = [&](const std::filesystem::path& file) { return file.parent_path() == folder; };
+    const bool are_all = std::ranges::all_of(files, lies_there) &&
+                         library::list_inputs({folder}, false, {}).inputs.size() == files.size();
+    return are_all ? std::vector{folder.string()} : files;
+}
+
+/// Empty where that comes to the usual ones alone. Noise has no file, so it starts on the host.
+std::vector<Route> with_usual_ends(std::vector<Route> ends, const std::vector<BenchInput>& inputs) {
+    const bool has_file = std::ranges::any_of(inputs, [](const BenchInput& input) { return !input.files.empty(); });
+    for (Route& route : ends) {
+        if (!has_file && route.from == End::file) route = {End::host, route.to == End::file ? End::host : route.to};
+    }
+    const std::vector<Route> usual = usual_routes(has_file);
+    for (const Route& route : usual) {
+        if (std::ranges::count(ends, route) == 0) ends.push_back(route);
+    }
+    return ends == usual ? std::vector<Route>() : ends;
 }
 
 /// Among the runs on `device`, or among all if it is empty; -1 if there is none.
@@ -263,30 +288,42 @@ void Workbench::measure(const QString& title, std::function<Worker::Continuation
     emit measuring_changed();
 }
 
-void Workbench::run_benchmark(BenchOptions options, int threads, const std::optional<SweepAxis>& axis) {
+void Workbench::run_benchmark(BenchOptions options, int threads, const std::optional<SweepAxis>& axis,
+                              const QStringList& files) {
     options.thumbnail = thumbnail_text;
+    options.files = batch_tools();
+    options.run_apart = run_apart;
     const std::string file = document_.modified() ? "" : document_.path().toStdString();
     measure(axis ? "Sweeping" : "Benchmarking",
-            [this, options, threads, axis, file, pipeline = document_.pipeline(), barred = request_.barred](
+            [this, options, threads, axis, file, files, pipeline = document_.pipeline(), barred = request_.barred](
                 Engine& engine, const Progress& progress) mutable {
                 if (!barred.empty()) throw NodeError(barred.begin()->first, barred.begin()->second);
                 check(pipeline, engine.catalogue);
                 std::vector<BenchInput> inputs;
+                ManyFiles many;
                 for (const std::string& id : pipeline.ids_of(input_operation)) {
                     const std::string source = source_of(*pipeline.find(id));
                     if (source.empty()) throw NodeError(id, "it has no image");
-                    if (options.encode_as.empty()) options.encode_as = library::encoding_for(source);
+                    std::vector sources{source};
+                    if (many.node.empty() && files.size() > 1 && files.contains(to_qt(source))) {
+                        for (const QString& other : files) {
+                            if (other != to_qt(source)) sources.push_back(other.toStdString());
+                        }
+                        many = {id, as_typed(sources)};
+                    }
                     const Previewer::Source loaded = previewer_.load(source);
-                    inputs.push_back({id, QFileInfo(to_qt(source)).fileName().toStdString(), loaded.file.image,
-                                      library::is_noise(source) ? 0 : loaded.decode_ms, source});
+                    inputs.push_back(library::bench_input(id, sources, loaded.file.image, loaded.decode_ms));
                 }
+                options.ends = with_usual_ends(options.ends, inputs);
                 limit_cpu_threads(threads);
                 const auto unlimit = qScopeGuard([] { limit_cpu_threads(0); });
                 auto result = std::make_shared<Result>(axis ? sweep(engine, pipeline, inputs, *axis, options, progress)
                                                             : benchmark(engine, pipeline, inputs, options, progress));
-                result->command = repeat_command(pipeline, file, options, threads, axis ? &*axis : nullptr);
+                result->command = repeat_command(pipeline, file, options, threads, axis ? &*axis : nullptr, many);
                 return [this, result, pipeline] {
                     write_log(LogLevel::info, fmt::format("Measured {} configurations", result->runs.size()));
+                    for (const auto& [device, reason] : result->failed)
+                        tell(Severity::warning, to_qt(fmt::format("{} failed: {}", device, reason)));
                     measured_here_ = true;
                     set_result(std::move(*result), pipeline);
                 };

@@ -65,8 +65,10 @@ public:
     /// Empty until they are discovered.
     [[nodiscard]] const Machine& machine() const { return machine_; }
 
-    /// `threads` limits the CPU; 0 for every core. With an `axis` it is a sweep.
-    void run_benchmark(BenchOptions options, int threads, const std::optional<SweepAxis>& axis = {});
+    /// `threads` limits the CPU; 0 for every core. With an `axis` it is a sweep. The usual ends follow those of the
+    /// options. If an input shows one of the `files`, the job is all of them.
+    void run_benchmark(BenchOptions options, int threads, const std::optional<SweepAxis>& axis = {},
+                       const QStringList& files = {});
     void run_probe();
     [[nodiscard]] bool measuring() const { return measuring_; }
     /// Puts its pipeline on the canvas. The sample photo stands in for inputs that are not on this machine.

@@ -8,12 +8,10 @@
 #include "app/charts/labels.hpp"
 #include "app/report/tables.hpp"
 #include "app/window/style/widgets.hpp"
+#include "core/judge/verdict.hpp"
 
 namespace pixelbench::app {
 namespace {
-
-/// More would push the chart out of a laptop's window.
-constexpr int shown_when_folded = 2;
 
 QToolButton* link_button(const QString& text) {
     auto* button = new QToolButton;
@@ -46,29 +44,46 @@ QToolButton* apply_button(Workbench& workbench, const Advice& advice) {
 
 FindingsList::FindingsList(Workbench& workbench, bool& unfolded) {
     setAccessibleName("Findings");
-    const std::vector<Finding>& findings = workbench.result()->findings;
-    const int count = static_cast<int>(findings.size());
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(10, 0, 8, 0);
     column->setSpacing(2);
-    QToolButton* fold = link_button({});
-    QList<QWidget*> further;
-    for (int index = 0; index < count; ++index) {
+    const auto add_row = [&](const std::string& words, const char* role, const std::optional<Advice>& advice) {
         auto* row = new QWidget;
         auto* line = new QHBoxLayout(row);
         line->setContentsMargins({});
-        QLabel* text = text_label(to_qt(findings[index].text), index == 0 ? "verdict" : nullptr);
+        QLabel* text = text_label(to_qt(words), role);
         text->setTextInteractionFlags(Qt::TextSelectableByMouse);
         line->addWidget(text, 1);
-        if (findings[index].advice) line->addWidget(apply_button(workbench, *findings[index].advice), 0, Qt::AlignTop);
+        if (advice) line->addWidget(apply_button(workbench, *advice), 0, Qt::AlignTop);
         column->addWidget(row);
-        if (index >= shown_when_folded) further << row;
+        return row;
+    };
+    // More than the answers and the reason for the first would push the chart out of a laptop's window.
+    QList<QWidget*> further;
+    const std::vector<Finding>& findings = workbench.result()->findings;
+    for (const FindingLine& line : lines_of(findings, true)) {
+        const bool is_first = column->count() == 0;
+        add_row(line.headline, "verdict", line.advice);
+        QWidget* reason = add_row(line.text, nullptr, {});
+        if (!is_first) further << reason;
     }
+    int folded = 0;
+    for (const Finding& finding : findings) {
+        if (finding.kind == verdict_kind) continue;
+        QWidget* row = add_row(finding.text, nullptr, finding.advice);
+        // These answer what the user has asked for besides.
+        const bool was_asked = finding.kind == "budget" || finding.kind == "break_even" || finding.kind == "variants" ||
+                               finding.kind == "opencv";
+        if (was_asked && &finding == &findings.front() + 1) continue;
+        further << row;
+        ++folded;
+    }
+    QToolButton* fold = link_button({});
     column->addWidget(fold, 0, Qt::AlignLeft);
-    const auto show_rows = [fold, further, &unfolded] {
+    const auto show_rows = [fold, further, folded, &unfolded] {
         for (QWidget* row : further) row->setVisible(unfolded);
-        fold->setText(unfolded ? "Fewer findings" : QString("%1 more findings").arg(further.size()));
-        if (further.size() == 1 && !unfolded) fold->setText("1 more finding");
+        fold->setText(unfolded ? "Fewer findings" : QString("%1 more findings").arg(folded));
+        if (folded <= 1 && !unfolded) fold->setText(folded == 1 ? "1 more finding" : "The reasons");
     };
     connect(fold, &QToolButton::clicked, this, [show_rows, &unfolded] {
         unfolded = !unfolded;

@@ -19,13 +19,13 @@ namespace pixelbench::app {
 namespace {
 
 /// By ChartKind, and then the table.
-constexpr std::array view_names{"Sweep",    "Steps",      "Whole run", "File to file",
-                                "Timeline", "Cold start", "Transfers", "Table"};
+constexpr std::array view_names{"Sweep", "Steps", "Ends", "Whole run", "Timeline", "Cold start", "Transfers", "Table"};
 constexpr int table_view = view_names.size() - 1;
 
 /// What was measured, and on what: the GPUs if there are any, and else the CPU.
 QString headline_of(const Result& result) {
     QStringList parts;
+    if (result.files) parts << QString("%1 files").arg(*result.files);
     for (const InputInfo& input : result.inputs) parts << to_qt(describe(input.format));
     const bool any_gpu = std::ranges::any_of(result.machine.devices, &DeviceInfo::is_gpu);
     for (const DeviceInfo& device : result.machine.devices) {
@@ -49,7 +49,6 @@ QStringList warnings_of(const Result& result) {
     for (const auto& [text, runs] : warnings_by_run(result)) {
         warnings << (runs.empty() ? to_qt(text) : QString("%1  (%2)").arg(to_qt(text), to_qt(runs)));
     }
-    for (const std::string& warning : files_table(result).warnings) warnings << "File to file on " + to_qt(warning);
     for (const Unsupported& missing : result.unsupported) {
         warnings << QString("Not measured on %1 with %2: %3")
                         .arg(to_qt(missing.device), to_qt(name_of(missing.transfer)), to_qt(missing.reason));
@@ -64,7 +63,7 @@ ResultsPanel::ResultsPanel(Workbench& workbench, QAction* benchmark)
       header_(new QWidget),
       headline_(line_label("faint")),
       warning_count_(tool_button(make_action(this, {}, "warning"), true)),
-      subject_(narrow_combo("Device", 7)),
+      subject_(narrow_combo("Device or ends", 15)),
       logarithmic_(new QCheckBox("Log scale")),
       scroller_(new QScrollArea) {
     setProperty("role", "panel");
@@ -192,12 +191,15 @@ const ChartData& ResultsPanel::pick_chart(ChartKind kind) {
     for (const ChartData& chart : charts_) {
         if (chart.kind == kind && !chart.subject.isEmpty()) subjects.emplaceBack(chart.subject, chart.subject);
     }
-    logarithmic_->setVisible(subjects.isEmpty() && kind != ChartKind::sweep);
+    logarithmic_->setVisible(kind == ChartKind::ends || (subjects.isEmpty() && kind != ChartKind::sweep));
     if (!subjects.isEmpty()) {
-        const int run = workbench_.shown_run();
-        const bool unchosen = subject_->count() == 0 && run >= 0;
-        set_choices(subject_, subjects,
-                    unchosen ? to_qt(workbench_.result()->runs[run].device) : subject_->currentData());
+        auto chosen = std::ranges::find(subjects, subject_->currentText(), &Choices::value_type::first);
+        if (const int run = workbench_.shown_run(); chosen == subjects.end() && run >= 0) {
+            const QString device = to_qt(workbench_.result()->runs[run].device);
+            chosen = std::ranges::find(subjects, device,
+                                       [](const auto& subject) { return subject.first.section(',', 0, 0); });
+        }
+        set_choices(subject_, subjects, (chosen == subjects.end() ? subjects.front() : *chosen).second);
         subject_->show();
     }
     return *std::ranges::find_if(charts_, [&](const ChartData& chart) {

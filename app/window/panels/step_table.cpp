@@ -5,9 +5,10 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 
-#include "app/charts/chart_data.hpp"
+#include "app/charts/bar_parts.hpp"
 #include "app/charts/labels.hpp"
 #include "app/report/csv.hpp"
+#include "core/result/runs.hpp"
 #include "core/result/throughput.hpp"
 
 namespace pixelbench::app {
@@ -18,10 +19,10 @@ constexpr int text_columns = 2;
 
 class StepRow : public QTreeWidgetItem {
 public:
-    StepRow(const Result& result, const Run& run, const StepResult& step) {
+    StepRow(const Result& result, const Run& run, const StepResult& step, int position) {
         setText(0, step_label(step));
         setText(1, run_label(run) + (step.device == run.device ? "" : " → " + to_qt(step.device)));
-        setData(0, run_role, static_cast<int>(&run - result.runs.data()));
+        setData(0, run_role, position);
         if (!step.nodes.empty()) setData(0, node_role, to_qt(step.nodes.front()));
         add_time(step.upload_ms);
         add_time(step.compute_ms);
@@ -30,7 +31,9 @@ public:
         add(total, number_text(total));
         const std::optional<Throughput> rate = compute_throughput(result, step);
         add(rate ? rate->rate : -1, rate ? to_qt(describe(Throughput{rate->rate, rate->unit})) : "");
-        add(rate && rate->share ? *rate->share : -1, rate && rate->share ? number_text(*rate->share * 100) + "%" : "");
+        const QString no_share = rate && rate->from_cache ? "from cache" : "";
+        add(rate && rate->share ? *rate->share : -1,
+            rate && rate->share ? number_text(*rate->share * 100) + "%" : no_share);
         add(step.compute_ms.stdev, number_text(step.compute_ms.stdev));
         for (const auto& bus : {upload_throughput(result, run, step), download_throughput(result, run, step)}) {
             add(bus ? bus->rate : -1, bus ? to_qt(describe(*bus)) : "");
@@ -70,7 +73,13 @@ StepTable::StepTable(const Result& result) {
     setSelectionMode(ExtendedSelection);
     setTextElideMode(Qt::ElideMiddle);
     for (const Run& run : result.runs) {
-        for (const StepResult& step : run.steps) addTopLevelItem(new StepRow(result, run, step));
+        for (const StepResult& step : run.steps)
+            addTopLevelItem(new StepRow(result, run, step, static_cast<int>(&run - result.runs.data())));
+    }
+    for (const Run& run : file_runs(result)) {
+        for (const StepResult& step : run.steps) {
+            if (step.kind) addTopLevelItem(new StepRow(result, run, step, position_of_like(result, run)));
+        }
     }
     ensurePolished();
     header()->setStretchLastSection(false);

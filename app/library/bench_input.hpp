@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/bench/benchmark.hpp"
+
+namespace pixelbench::library {
+
+/// The first of `sources` is noise or the file that `image` came from. Any others are further files of the same job.
+BenchInput bench_input(const std::string& node, const std::vector<std::string>& sources, Image image, double decode_ms);
+
+/// Puts the file of the median length first, to stand for all where only one is measured.
+void put_typical_first(std::vector<std::string>& files);
+
+}  // namespace pixelbench::library

@@ -1,0 +1,38 @@
+#include "app/report/run_apart.hpp"
+
+#include <QProcess>
+
+#include "app/charts/labels.hpp"
+#include "core/graph/pipeline_file.hpp"
+#include "core/log.hpp"
+#include "core/platform/storage.hpp"
+
+namespace pixelbench::app {
+
+bool run_apart(const Batch& batch, const std::string& format) {
+    const BatchItem& item = batch.items.front();
+    const Configuration& configuration = batch.configuration;
+    const std::string file = item.input + ".json";
+    write_file(file, pipeline_text(batch.pipeline));
+    // Its code has been allowed, and has run in this process.
+    QStringList words{
+        "run", "--allow-custom", "-p", to_qt(file), to_qt(item.input), "-o", to_qt(item.outputs.begin()->second)};
+    words << "--device" << to_qt(configuration.device) << "--schedule" << to_qt(name_of(configuration.schedule));
+    words << "--transfer" << to_qt(name_of(configuration.transfer)) << "--streams"
+          << QString::number(configuration.streams);
+    words << "--threads" << QString::number(cpu_threads());
+    for (const auto& [id, source] : batch.fixed_sources) words << "--in=" + to_qt(id) + "=" + to_qt(source);
+    if (!format.empty()) words << "--format" << to_qt(format);
+    if (!configuration.pool) words << "--no-pool";
+
+    QProcess process;
+    process.start(to_qt(std::filesystem::read_symlink("/proc/self/exe").replace_filename("pixelbench").string()),
+                  words);
+    if (process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0)
+        return true;
+    write_log(LogLevel::warning, "the start of a process could not be timed, so the verdict leaves it out: " +
+                                     process.readAllStandardError().simplified().toStdString());
+    return false;
+}
+
+}  // namespace pixelbench::app

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/bench/benchmark.hpp"
+
+namespace pixelbench {
+
+/// The input that items come from. The others are read once, as in a batch.
+inline const BenchInput& leading_input(const std::vector<BenchInput>& inputs) {
+    return *std::ranges::max_element(inputs, {}, [](const BenchInput& input) { return input.files.size(); });
+}
+
+/// One configuration between one pair of ends.
+struct Errand {
+    Engine& engine;
+    const Pipeline& pipeline;
+    const std::vector<BenchInput>& inputs;
+    const BenchOptions& options;
+    Route route;
+    Configuration configuration;
+    /// The device that an end `device` means; empty if there is none, and so for the host.
+    std::string home;
+
+    [[nodiscard]] Images images() const {
+        Images all;
+        for (const BenchInput& input : inputs) all[input.node] = input.image;
+        return all;
+    }
+
+    /// Without codecs.
+    [[nodiscard]] Ends ends() const {
+        return {.source_device = route.from == End::device ? home : "",
+                .result_device = route.to == End::device ? home : ""};
+    }
+
+    /// Of the outputs of the leading input's file of that number.
+    [[nodiscard]] std::string ending(std::size_t file = 0) const {
+        const std::vector<BenchFile>& files = leading_input(inputs).files;
+        if (!options.encode_as.empty()) return options.encode_as;
+        return files.empty() ? ".png" : files[file].ending;
+    }
+};
+
+}  // namespace pixelbench
