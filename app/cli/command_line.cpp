@@ -91,7 +91,8 @@ void add_subcommands(CLI::App& app, Options& options) {
 
     CLI::App& devices = *app.add_subcommand("devices", "List the devices, and why a back end is unavailable");
     devices.add_flag_callback("--json", as(Listing::json), "Print JSON");
-    devices.callback([&] { devices_command(options.listing); });
+    add_repeatable(devices, "--device", options.devices, "LIST", "cpu, cuda[:N] or opencl[:N] (default: every device)");
+    devices.callback([&] { devices_command(options.listing, devices_of(options)); });
 
     CLI::App& ops = *app.add_subcommand("ops", "List the operations, or describe one");
     ops.add_option("NAME", options.name, "An operation")->type_name("");

@@ -9,6 +9,7 @@
 
 #include "app/cli/console.hpp"
 #include "app/cli/operation_help.hpp"
+#include "app/cli/wake_up.hpp"
 #include "app/library/bench_input.hpp"
 #include "app/library/input_list.hpp"
 #include "app/library/standard_engine.hpp"
@@ -18,7 +19,9 @@
 #include "app/report/report.hpp"
 #include "app/report/run_apart.hpp"
 #include "app/report/verification_table.hpp"
+#include "core/bench/machine.hpp"
 #include "core/bench/probe.hpp"
+#include "core/device/device.hpp"
 #include "core/judge/findings.hpp"
 #include "core/log.hpp"
 #include "core/result/result_file.hpp"
@@ -107,11 +110,13 @@ Result interruptibly(const std::function<Result(const Progress&)>& measure) {
 
 }  // namespace
 
-void devices_command(Listing listing) {
+void devices_command(Listing listing, const std::vector<std::string>& names) {
     Engine engine = library::make_engine();
-    const std::vector<DeviceInfo> devices = engine.devices.infos();
+    std::vector<DeviceInfo> devices;
+    for (const Device* device : select_devices(engine.devices, names)) devices.push_back(device->info());
     Table unavailable{.title = "Unavailable", .first_figure = 2};
-    for (const UnavailableBackend& backend : engine.devices.unavailable()) {
+    for (const UnavailableBackend& backend :
+         names.empty() ? engine.devices.unavailable() : std::vector<UnavailableBackend>()) {
         unavailable.rows.push_back({backend.name, backend.reason});
         if (listing == Listing::json)
             write_log(LogLevel::warning, fmt::format("{} is unavailable: {}", backend.name, backend.reason));
@@ -156,10 +161,12 @@ void bench_command(const PipelineRequest& request, bool recursive, BenchOptions 
     }
     options.files = batch_tools();
     options.run_apart = run_apart;
+    const WakeUp wake_up(options, inputs);
     Result result = interruptibly([&](const Progress& progress) {
         return axis ? sweep(engine, assignment.pipeline, inputs, *axis, options, progress)
                     : benchmark(engine, assignment.pipeline, inputs, options, progress);
     });
+    wake_up.charge(result);
     for (const auto& [device, reason] : result.failed)
         write_log(LogLevel::warning, printable(fmt::format("{} failed: {}", device, reason)));
     deliver(std::move(result), reports);

@@ -13,7 +13,8 @@ namespace pixelbench::app {
 
 enum class Listing { text, json, markdown };
 
-void devices_command(Listing listing);
+/// With no `names`, every device.
+void devices_command(Listing listing, const std::vector<std::string>& names);
 
 /// `name` is empty for all of them.
 void ops_command(const std::string& name, Listing listing);

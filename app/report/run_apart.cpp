@@ -9,6 +9,16 @@
 
 namespace pixelbench::app {
 
+std::optional<std::string> run_program(const QStringList& arguments) {
+    QProcess process;
+    process.start(to_qt(std::filesystem::read_symlink("/proc/self/exe").replace_filename("pixelbench").string()),
+                  arguments);
+    if (!process.waitForFinished(-1) || process.exitStatus() != QProcess::NormalExit)
+        return process.errorString().toStdString();
+    if (process.exitCode() == 0) return std::nullopt;
+    return process.readAllStandardError().simplified().toStdString();
+}
+
 bool run_apart(const Batch& batch, const std::string& format) {
     const BatchItem& item = batch.items.front();
     const Configuration& configuration = batch.configuration;
@@ -25,14 +35,11 @@ bool run_apart(const Batch& batch, const std::string& format) {
     if (!format.empty()) words << "--format" << to_qt(format);
     if (!configuration.pool) words << "--no-pool";
 
-    QProcess process;
-    process.start(to_qt(std::filesystem::read_symlink("/proc/self/exe").replace_filename("pixelbench").string()),
-                  words);
-    if (process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0)
-        return true;
-    write_log(LogLevel::warning, "the start of a process could not be timed, so the verdict leaves it out: " +
-                                     process.readAllStandardError().simplified().toStdString());
-    return false;
+    const std::optional<std::string> complaint = run_program(words);
+    if (complaint)
+        write_log(LogLevel::warning,
+                  "the start of a process could not be timed, so the verdict leaves it out: " + *complaint);
+    return !complaint;
 }
 
 }  // namespace pixelbench::app

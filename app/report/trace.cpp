@@ -27,7 +27,7 @@ public:
     void add(const std::string& title, std::vector<Slice> slices) {
         const int process = ++last_number_;
         name("process_name", process, process, title);
-        std::ranges::stable_sort(slices, {}, &Slice::start_ms);
+        std::ranges::sort(slices, {}, [](const Slice& slice) { return std::pair(slice.start_ms, slice.end_ms); });
         // By lane: its number, and the nanosecond up to which it is taken.
         std::map<std::string, std::pair<int, double>> lanes;
         for (const Slice& slice : slices) {

@@ -56,8 +56,10 @@ public:
 
     [[nodiscard]] std::optional<double> joules_for(double item_ms, const Interval& window) const {
         const auto first = readings_.lower_bound(window.start_ms);
-        auto last = readings_.upper_bound(window.end_ms);
-        if (first == last || (--last)->first - first->first < shortest_metering_ms) return std::nullopt;
+        const auto beyond = readings_.upper_bound(window.end_ms);
+        if (first == beyond) return std::nullopt;
+        const auto last = std::prev(beyond);
+        if (last->first - first->first < shortest_metering_ms) return std::nullopt;
         return (last->second - first->second) / (last->first - first->first) * item_ms;
     }
 

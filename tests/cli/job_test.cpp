@@ -75,6 +75,8 @@ TEST_F(WholeJob, AnOutputThatCannotBeEncodedCostsOnlyItsEnds) {
 
 TEST_F(WholeJob, OpenCvContendsOnlyWhenNamed) {
     EXPECT_THAT(output_of("devices"), Not(HasSubstr("opencv")));
+    EXPECT_THAT(output_of("devices --device opencv"),
+                AllOf(StartsWith("opencv: "), HasSubstr("OpenCV 4"), Not(HasSubstr("opencl"))));
     const Json result = bench("-e \"flip | hadamard\" noise:16x16:gray --device cpu,opencv");
     const Json& steps = result["runs"][2]["steps"];
     EXPECT_EQ(steps[0]["device"], "opencv");

@@ -322,10 +322,10 @@ void Workbench::run_benchmark(BenchOptions options, int threads, const std::opti
                 result->command = repeat_command(pipeline, file, options, threads, axis ? &*axis : nullptr, many);
                 return [this, result, pipeline] {
                     write_log(LogLevel::info, fmt::format("Measured {} configurations", result->runs.size()));
-                    for (const auto& [device, reason] : result->failed)
-                        tell(Severity::warning, to_qt(fmt::format("{} failed: {}", device, reason)));
                     measured_here_ = true;
                     set_result(std::move(*result), pipeline);
+                    for (const auto& [device, reason] : result_->failed)
+                        tell(Severity::warning, to_qt(fmt::format("{} failed: {}", device, reason)));
                 };
             });
 }
