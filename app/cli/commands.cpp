@@ -10,10 +10,11 @@
 #include "app/cli/console.hpp"
 #include "app/cli/operation_help.hpp"
 #include "app/cli/wake_up.hpp"
+#include "app/library/batch_files.hpp"
 #include "app/library/bench_input.hpp"
 #include "app/library/input_list.hpp"
+#include "app/library/sources.hpp"
 #include "app/library/standard_engine.hpp"
-#include "app/pictures/image_files.hpp"
 #include "app/report/comparison_table.hpp"
 #include "app/report/plain_text.hpp"
 #include "app/report/report.hpp"
@@ -159,7 +160,7 @@ void bench_command(const PipelineRequest& request, bool recursive, BenchOptions 
         inputs.push_back(
             library::bench_input(id, has_all ? files : std::vector{source}, std::move(image), decoding.elapsed_ms()));
     }
-    options.files = batch_tools();
+    options.files = library::standard_batch_tools();
     options.run_apart = run_apart;
     const WakeUp wake_up(options, inputs);
     Result result = interruptibly([&](const Progress& progress) {

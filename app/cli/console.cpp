@@ -8,7 +8,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "app/report/plain_text.hpp"
 #include "core/log.hpp"
 
@@ -50,7 +50,7 @@ void print(const Table& table) {
 }
 
 ImageFile load_and_tell(const std::string& source) {
-    ImageFile file = load_image(source);
+    ImageFile file = library::load_source(source);
     for (const std::string& note : file.notes)
         write_log(LogLevel::warning, fmt::format("{}: {}", printable(source), note));
     return file;

@@ -21,7 +21,7 @@ void print(const std::string& text);
 /// Its title at least.
 void print(const Table& table);
 
-/// As load_image, with the file's notes logged.
+/// As library::load_source, with the file's notes logged.
 ImageFile load_and_tell(const std::string& source);
 
 /// One line of progress, if a person is watching, which is wiped at the end.

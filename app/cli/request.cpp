@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "app/library/presets.hpp"
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "core/error.hpp"
 #include "core/graph/chain.hpp"
 #include "core/graph/check.hpp"

@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "app/cli/console.hpp"
+#include "app/library/batch_files.hpp"
+#include "app/library/sources.hpp"
 #include "app/library/standard_engine.hpp"
-#include "app/pictures/image_files.hpp"
 #include "app/report/batch_table.hpp"
 #include "app/report/plain_text.hpp"
 #include "core/log.hpp"
@@ -27,7 +28,7 @@ Batch batch_for(const Assignment& assignment, const Configuration& configuration
 }
 
 BatchSummary run_watched(Engine& engine, const Batch& batch) {
-    BatchTools tools = batch_tools();
+    BatchTools tools = library::standard_batch_tools();
     const ProgressLine line;
     tools.on_note = [&](const std::string& note) {
         line.wipe();
@@ -81,7 +82,7 @@ void run_one(Engine& engine, const Assignment& assignment, const OutputRequest& 
     library::narrow_batch(batch, output.shard, output.skip_existing);
     if (has_pages) return run_and_sum_up(engine, batch);
 
-    BatchTools tools = batch_tools();
+    BatchTools tools = library::standard_batch_tools();
     tools.on_note = warn;
     const BatchSummary summary = run_batch(engine, batch, tools);
     if (!summary.failures.empty()) std::rethrow_exception(summary.failures.front().error);

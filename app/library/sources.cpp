@@ -90,4 +90,10 @@ void check_image_ending(const std::filesystem::path& path) {
                                  path.string(), fmt::join(endings, ", ")));
 }
 
+std::vector<std::string> save_image(const std::filesystem::path& path, const Image& image,
+                                    const ImageMetadata& metadata, const SaveOptions& options) {
+    check_image_ending(path);
+    return write_image(path, image, metadata, options);
+}
+
 }  // namespace pixelbench::library

@@ -30,4 +30,8 @@ std::string encoding_for(const std::string& source);
 /// Throws UsageError unless it has one of those endings.
 void check_image_ending(const std::filesystem::path& path);
 
+/// As write_image, with that check first.
+std::vector<std::string> save_image(const std::filesystem::path& path, const Image& image,
+                                    const ImageMetadata& metadata = {}, const SaveOptions& options = {});
+
 }  // namespace pixelbench::library

@@ -20,7 +20,7 @@
 #include "app/charts/labels.hpp"
 #include "app/charts/theme.hpp"
 #include "app/library/batch_files.hpp"
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "app/report/batch_table.hpp"
 #include "app/window/device_shares.hpp"
 #include "app/window/editor/workbench.hpp"
@@ -339,7 +339,7 @@ private:
             });
         };
         const auto work = [=](Engine& engine, const Progress& progress) {
-            BatchTools tools = batch_tools();
+            BatchTools tools = library::standard_batch_tools();
             tools.on_note = [&](const std::string& note) {
                 post([note](BatchDialog& dialog) { dialog.add_message(note, false); });
             };

@@ -15,7 +15,7 @@
 #include "app/charts/labels.hpp"
 #include "app/charts/theme.hpp"
 #include "app/library/presets.hpp"
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "app/pictures/pixels.hpp"
 #include "app/window/forms/number_box.hpp"
 #include "app/window/style/widgets.hpp"
@@ -193,7 +193,7 @@ QImage picture_of(Engine& engine, const Pipeline& preset, const Progress& progre
     Images sources;
     for (const std::string& id : preset.ids_of(input_operation)) {
         if (!source_of(*preset.find(id)).empty()) return {};
-        sources[id] = load_image(std::string(sample_photo)).image;
+        sources[id] = library::load_source(std::string(sample_photo)).image;
     }
     return thumbnail_of(run_pipeline(engine, preset, sources, {}, {}, progress).images.begin()->second,
                         preset_picture * 2);

@@ -14,7 +14,7 @@
 
 #include "app/charts/labels.hpp"
 #include "app/library/presets.hpp"
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "app/report/report.hpp"
 #include "app/window/compare_dialog.hpp"
 #include "core/graph/pipeline_file.hpp"

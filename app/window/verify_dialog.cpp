@@ -5,7 +5,7 @@
 #include <QTreeWidget>
 
 #include "app/charts/labels.hpp"
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "app/report/verification_table.hpp"
 #include "app/window/editor/workbench.hpp"
 #include "app/window/style/widgets.hpp"
@@ -55,7 +55,8 @@ void verify_and_show(QWidget* parent, Workbench& workbench) {
             Images sources;
             for (const Node& node : pipeline.nodes) {
                 const std::string source = source_of(node);
-                if (node.op == input_operation && !source.empty()) sources[node.id] = load_image(source).image;
+                if (node.op == input_operation && !source.empty())
+                    sources[node.id] = library::load_source(source).image;
             }
             return [window, &workbench, pipeline, found = verify(engine, pipeline, sources, {}, progress)] {
                 if (window) show_verification(window, workbench.document(), found, pipeline);

@@ -24,7 +24,7 @@ protected:
         const Image image({side, side, 1});
         std::fill_n(image.data(), image.format().bytes(), static_cast<std::byte>(level));
         fs::create_directories(fs::path(scratch / name).parent_path());
-        save_image(scratch / name, image);
+        library::save_image(scratch / name, image);
     }
 
     /// Every file in the folder and below it, hidden ones too, with the level that it had before `invert`.
@@ -33,7 +33,7 @@ protected:
         for (const fs::path& path : fs::recursive_directory_iterator(scratch / folder)) {
             if (fs::is_directory(path)) continue;
             levels[path.lexically_relative(scratch / folder)] =
-                255 - static_cast<int>(load_image(path).image.at(0, 0, 0));
+                255 - static_cast<int>(library::load_source(path).image.at(0, 0, 0));
         }
         return levels;
     }
@@ -128,7 +128,7 @@ TEST_F(BatchCommand, ReportsEachBadFileWithItsOwnCauseAndGoesOn) {
         picture(fmt::format("in/{}.png", number), number);
         for (const char* ending : {"jpg", "png"}) {
             const std::string name = scratch / fmt::format("in/{}-cut.{}", number, ending);
-            save_image(name, noise_image({200, 200, 3}));
+            library::save_image(name, noise_image({200, 200, 3}));
             fs::resize_file(name, fs::file_size(name) / 2);
         }
     }

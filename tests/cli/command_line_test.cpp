@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/library/presets.hpp"
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "core/graph/pipeline_file.hpp"
 #include "core/json.hpp"
 #include "core/result/result_file.hpp"
@@ -97,8 +97,8 @@ TEST_F(CommandLine, RunsChainsPresetsAndFilesAlike) {
 
 TEST_F(CommandLine, SeveralInputsAreNamed) {
     output_of(R"(run -e "axpy alpha=0.5" --in in=noise:5x3:gray:f32 --in in2=noise:5x3:gray:f32:2 -o out.tif)");
-    const std::vector<double> x = samples_of(load_image("noise:5x3:gray:f32").image);
-    const std::vector<double> y = samples_of(load_image("noise:5x3:gray:f32:2").image);
+    const std::vector<double> x = samples_of(library::load_source("noise:5x3:gray:f32").image);
+    const std::vector<double> y = samples_of(library::load_source("noise:5x3:gray:f32:2").image);
     ASSERT_NE(x, y);
     const std::vector<double> sum = samples_in("out.tif");
     ASSERT_EQ(sum.size(), x.size());
@@ -124,10 +124,13 @@ TEST_F(CommandLine, SeveralOutputsAreNamedOrGoInAFolder) {
 
 TEST_F(CommandLine, PresetsWithSourcesNeedNoInput) {
     output_of("run -p matmul -o products/");
-    EXPECT_EQ(load_image(scratch / "products/tiled_out.tif").image.format(), (Format{512, 512, 1, PixelType::f32}));
+    EXPECT_EQ(library::load_source(scratch / "products/tiled_out.tif").image.format(),
+              (Format{512, 512, 1, PixelType::f32}));
     EXPECT_THAT(output_of("bench -p matmul --device cpu --schedule fused --iterations 1 --warmup 0 --no-ceilings"),
                 AllOf(HasSubstr("  naive "), HasSubstr("  tiled "), HasSubstr("  library ")));
-    EXPECT_EQ(load_image(to_text(library::load_preset("saxpy").find("y")->params.at("source"))).image.format().pixels(),
+    EXPECT_EQ(library::load_source(to_text(library::load_preset("saxpy").find("y")->params.at("source")))
+                  .image.format()
+                  .pixels(),
               52'428'800);
 }
 
@@ -150,7 +153,7 @@ TEST_F(CommandLine, SaysWhatSavingChanged) {
 }
 
 TEST_F(CommandLine, SixteenBitBmpReachesWhite) {
-    save_image(scratch / "a.bmp", noise_image({1, 1, 3}));
+    library::save_image(scratch / "a.bmp", noise_image({1, 1, 3}));
     std::string bytes = scratch.read("a.bmp");
     bytes[28] = 16;
     // Five bits each: red 31, green 16, blue 0.
@@ -203,7 +206,7 @@ TEST_F(CommandLine, AnInvalidPipelineOrOptionIsWrongUsage) {
 
 TEST_F(CommandLine, UnreadableFilesAndAbsentDevicesFail) {
     for (const std::string name : {"cut.jpg", "cut.bmp"}) {
-        save_image(scratch / name, noise_image({64, 64, 3}));
+        library::save_image(scratch / name, noise_image({64, 64, 3}));
         fs::resize_file(scratch / name, fs::file_size(scratch / name) - 100);
         expect_refusal(1, "run -p edges -o out.png " + name, "cut off");
     }

@@ -48,7 +48,7 @@ TEST_F(WholeJob, TheEndsFollowTheInputUnlessTheyAreGiven) {
 TEST_F(WholeJob, AFolderIsSustainedAndLeavesNothingBehind) {
     for (const char* name : {"in", "tmp"}) std::filesystem::create_directory(scratch / name);
     for (int number = 1; number <= 5; ++number)
-        save_image(scratch / ("in/" + std::to_string(number) + ".jpg"), noise_image({30 * number, 40, 3}));
+        library::save_image(scratch / ("in/" + std::to_string(number) + ".jpg"), noise_image({30 * number, 40, 3}));
     environment.insert("TMPDIR", QString::fromStdString(scratch / "tmp"));
     const Json result = bench("-p edges in --device cpu --budget 1e6ms -o r.csv");
     EXPECT_EQ(result["files"], 5);
@@ -65,7 +65,7 @@ TEST_F(WholeJob, AFolderIsSustainedAndLeavesNothingBehind) {
 }
 
 TEST_F(WholeJob, AnOutputThatCannotBeEncodedCostsOnlyItsEnds) {
-    save_image(scratch / "wide.webp", noise_image({4000, 2, 3}));
+    library::save_image(scratch / "wide.webp", noise_image({4000, 2, 3}));
     const Json result = bench("-e \"resize scale=5\" wide.webp --device cpu");
     EXPECT_EQ(result["runs"].size(), 2U);
     EXPECT_EQ(result["failed"][0]["device"], "cpu");

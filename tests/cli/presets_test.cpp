@@ -24,7 +24,7 @@ protected:
 
     void SetUp() override {
         std::filesystem::create_directories(scratch / "in/deep");
-        for (const auto& [name, format] : formats) save_image(scratch / ("in/" + name + ".png"), flat(format));
+        for (const auto& [name, format] : formats) library::save_image(scratch / ("in/" + name + ".png"), flat(format));
     }
 
     const std::map<std::string, Format> formats{{"wide", {2560, 320, 3}},
@@ -62,7 +62,7 @@ TEST_F(Presets, TensorOfAFrameIsOneKernel) {
 TEST_F(Presets, WebOnlyShrinks) {
     output_of("run -p web in -o out --recursive --format jpg --device cpu");
     for (const auto& [name, format] : formats) {
-        const Image out = load_image(scratch / ("out/" + name + ".jpg")).image;
+        const Image out = library::load_source(scratch / ("out/" + name + ".jpg")).image;
         EXPECT_EQ(out.format().width, std::min(format.width, 2048)) << name;
         EXPECT_EQ(out.format().height, name == "wide" ? 256 : format.height) << name;
         EXPECT_NEAR(out.at(5, 5, 0), 102, 1) << name;
@@ -70,11 +70,11 @@ TEST_F(Presets, WebOnlyShrinks) {
 }
 
 TEST_F(Presets, OneWatermarkSuitsEveryFile) {
-    save_image(scratch / "logo.png", flat({64, 64, 4}, 1));
+    library::save_image(scratch / "logo.png", flat({64, 64, 4}, 1));
     output_of(
         R"(run -e "overlay scale=0.2 margin=2% opacity=0.5" --in in2=logo.png in -o out --recursive --device cpu)");
     for (const auto& [name, format] : formats) {
-        const Image out = load_image(scratch / ("out/" + name + ".png")).image;
+        const Image out = library::load_source(scratch / ("out/" + name + ".png")).image;
         const int inset = std::min(format.width, format.height) / 10;
         const double white = full_scale(format.type);
         EXPECT_EQ(out.format(), format.with_channels(format.has_alpha() ? 4 : 3)) << name;

@@ -2,7 +2,7 @@
 
 #include <QProcess>
 
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "tests/core/support.hpp"
 
 namespace pixelbench::app {
@@ -19,7 +19,7 @@ protected:
     CommandLine() {
         const Image colors({3, 1, 3});
         for (int at = 0; at < 9; ++at) colors.set(at / 3, 0, at % 3, at % 4 == 0 ? 255 : 0);
-        save_image(scratch / "colors.png", colors);
+        library::save_image(scratch / "colors.png", colors);
         for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) environment.remove(name);
     }
 
@@ -56,7 +56,9 @@ protected:
         EXPECT_EQ(scratch.names(), before) << arguments;
     }
 
-    std::vector<double> samples_in(const std::string& name) { return samples_of(load_image(scratch / name).image); }
+    std::vector<double> samples_in(const std::string& name) {
+        return samples_of(library::load_source(scratch / name).image);
+    }
 
     Scratch scratch;
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();

@@ -9,8 +9,8 @@
 #include <QPushButton>
 #include <QTest>
 
+#include "app/library/sources.hpp"
 #include "app/library/standard_engine.hpp"
-#include "app/pictures/image_files.hpp"
 #include "tests/window/driver.hpp"
 
 namespace pixelbench::app {
@@ -143,7 +143,7 @@ TEST_F(BatchWindowWithDevices, SharesTheFilesAmongTheTickedDevicesAndKeepsTheOut
     EXPECT_THAT(run(), Says("3 files done in"));
     EXPECT_THAT(visible_text(), Says("compute on cpu, opencl:0"));
     // At quality 1 a flat block's level is a multiple of 32.
-    EXPECT_EQ(load_image(folder.filePath("out/a.jpg").toStdString()).image.at(0, 0, 0), 64);
+    EXPECT_EQ(library::load_source(folder.filePath("out/a.jpg").toStdString()).image.at(0, 0, 0), 64);
 }
 
 TEST_F(BatchWindow, StartsFromTheFilmstripAndOverwritesNoInput) {

@@ -11,8 +11,8 @@
 #include <semaphore>
 
 #include "app/charts/chart.hpp"
+#include "app/library/sources.hpp"
 #include "app/library/standard_engine.hpp"
-#include "app/pictures/image_files.hpp"
 #include "core/graph/pipeline_file.hpp"
 #include "core/platform/storage.hpp"
 #include "core/result/result_file.hpp"
@@ -166,7 +166,7 @@ TEST_F(Desktop, SavesTheViewedImage) {
     click(at_node("sobel"));
     answer_with_path(folder.filePath("gradient"));
     press("Ctrl+I");
-    const Image saved = load_image(folder.filePath("gradient.png").toStdString()).image;
+    const Image saved = library::load_source(folder.filePath("gradient.png").toStdString()).image;
     ASSERT_EQ(saved.format(), viewed().image.format());
     EXPECT_EQ(difference_of(saved, viewed().image).pixels, 0);
 }
@@ -182,7 +182,7 @@ TEST_F(Desktop, SavesTheImageOfTheLastEditAlthoughItsPreviewWasCancelled) {
     gate.release();
     answer_with_path(folder.filePath("black.png"));
     press("Ctrl+I");
-    EXPECT_EQ(histogram_of(load_image(folder.filePath("black.png").toStdString()).image).maximum, 0);
+    EXPECT_EQ(histogram_of(library::load_source(folder.filePath("black.png").toStdString()).image).maximum, 0);
 }
 
 TEST_F(Desktop, AsksBeforeUnsavedChangesAreLost) {

@@ -11,8 +11,8 @@
 
 #include "app/charts/chart.hpp"
 #include "app/charts/labels.hpp"
+#include "app/library/sources.hpp"
 #include "app/library/standard_engine.hpp"
-#include "app/pictures/image_files.hpp"
 #include "core/result/result_file.hpp"
 #include "tests/window/driver.hpp"
 
@@ -117,7 +117,7 @@ protected:
     QString probe() { return window->findChild<QLabel*>("probe")->text(); }
 
     void view_input(const Image& image) {
-        save_image(folder.filePath("made.tif").toStdString(), image);
+        library::save_image(folder.filePath("made.tif").toStdString(), image);
         drop({folder.filePath("made.tif")}, middle());
         click(at_node("in"));
     }

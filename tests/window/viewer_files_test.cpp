@@ -1,7 +1,7 @@
 #include <QLabel>
 #include <QSlider>
 
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "tests/window/driver.hpp"
 
 namespace pixelbench::app {
@@ -40,9 +40,9 @@ TEST_F(ViewedFiles, TheSliderChoosesThePageThatIsShownAndSaved) {
     press("Ctrl+[");
     answer_with_path(folder.filePath("page.png"));
     press("Ctrl+I");
-    EXPECT_EQ(load_image(path("page.png")).image.at(0, 0, 0), 100);
+    EXPECT_EQ(library::load_source(path("page.png")).image.at(0, 0, 0), 100);
 
-    save_image(path("plain.png"), flat(3, 7));
+    library::save_image(path("plain.png"), flat(3, 7));
     view("plain.png");
     EXPECT_EQ(shown_level(), 7);
     EXPECT_FALSE(slider->isVisible());
@@ -51,7 +51,7 @@ TEST_F(ViewedFiles, TheSliderChoosesThePageThatIsShownAndSaved) {
 TEST_F(ViewedFiles, AProfileChangesWhatIsShownAndNotWhatIsProbed) {
     for (const int channels : {1, 3}) {
         const QString name = QString("linear%1.tif").arg(channels);
-        save_image(path(name), flat(channels, 55), {.color_profile = make_profile(channels == 1, 1)});
+        library::save_image(path(name), flat(channels, 55), {.color_profile = make_profile(channels == 1, 1)});
         view(name);
         // sRGB's 128 is 21.6% of the light.
         EXPECT_NEAR(shown_level(), 128, 1);

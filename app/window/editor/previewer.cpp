@@ -7,7 +7,7 @@
 #include <QFileInfo>
 #include <algorithm>
 
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "app/pictures/pixels.hpp"
 #include "app/window/editor/document.hpp"
 #include "core/execute/pixel_size.hpp"
@@ -314,7 +314,7 @@ Previewer::Source Previewer::load(const std::string& source, int page) {
         if (!reader) reader = std::make_unique<PageReader>(source);
         return reader->read(page);
     };
-    Source loaded{page == 0 ? load_image(source) : read_page(), stopwatch.elapsed_ms()};
+    Source loaded{page == 0 ? library::load_source(source) : read_page(), stopwatch.elapsed_ms()};
     loaded.colors = ScreenColors::of(loaded.file.metadata.color_profile);
     const std::string name = page == 0 ? source : fmt::format("{}, page {}", source, page);
     write_log(page == 0 ? LogLevel::info : LogLevel::debug,

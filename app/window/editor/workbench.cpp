@@ -9,9 +9,10 @@
 #include <algorithm>
 
 #include "app/charts/labels.hpp"
+#include "app/library/batch_files.hpp"
 #include "app/library/bench_input.hpp"
 #include "app/library/input_list.hpp"
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "app/report/repeat_command.hpp"
 #include "app/report/run_apart.hpp"
 #include "app/report/thumbnails.hpp"
@@ -162,7 +163,7 @@ void Workbench::save_viewed_image(const QString& path) {
         if (viewed.image.empty()) throw NodeError(request.viewed, "it has no image to save");
         const Node& node = *request.pipeline.find(request.viewed);
         const SaveOptions options = node.op == output_operation ? save_options_of(node, catalogue()) : SaveOptions();
-        return [this, path, notes = save_image(path.toStdString(), viewed.image, viewed.metadata, options)] {
+        return [this, path, notes = library::save_image(path.toStdString(), viewed.image, viewed.metadata, options)] {
             tell(Severity::note, "Saved " + path);
             for (const std::string& note : notes) tell(Severity::warning, path + ": " + to_qt(note));
         };
@@ -291,7 +292,7 @@ void Workbench::measure(const QString& title, std::function<Worker::Continuation
 void Workbench::run_benchmark(BenchOptions options, int threads, const std::optional<SweepAxis>& axis,
                               const QStringList& files) {
     options.thumbnail = thumbnail_text;
-    options.files = batch_tools();
+    options.files = library::standard_batch_tools();
     options.run_apart = run_apart;
     const std::string file = document_.modified() ? "" : document_.path().toStdString();
     measure(axis ? "Sweeping" : "Benchmarking",

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "app/charts/labels.hpp"
-#include "app/pictures/image_files.hpp"
+#include "app/library/sources.hpp"
 #include "app/pictures/pixels.hpp"
 #include "app/window/style/widgets.hpp"
 
@@ -90,7 +90,7 @@ void Filmstrip::load_next_thumbnail() {
         next->setData(tried_role, true);
         const auto load = [next, path = next->data(path_role).toString()](const Progress&) -> Worker::Continuation {
             try {
-                const ImageFile file = load_image(path.toStdString());
+                const ImageFile file = library::load_source(path.toStdString());
                 const auto colors = ScreenColors::of(file.metadata.color_profile);
                 return [next, picture = thumbnail_of(file.image, picture_size * 2, colors.get())] {
                     // Padded, since a list would put a narrow picture at the left of its place.
