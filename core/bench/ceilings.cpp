@@ -111,7 +111,11 @@ double time_work(Device& device, const Work& work, int repeats, bool cold) {
 double time_copy(Device& device, std::size_t bytes) {
     const Buffer from = noise_on(device, bytes);
     const Buffer to{device.allocate(device.working_memory(), bytes)};
-    return time_work(device, device.probes().prepare_copy(from, to, bytes), memory_repeats(device), true);
+    const auto time = [&](const Work& copy) { return time_work(device, copy, memory_repeats(device), true); };
+    const double plain_ms = time(device.probes().prepare_copy(from, to, bytes));
+    if (!device.on_host()) return plain_ms;
+    // Which is faster depends on the processor. On an EPYC, point operations outrun memcpy.
+    return std::min(plain_ms, time([&](Queue) { stream_in_parallel(to.memory->host, from.memory->host, bytes); }));
 }
 
 TransferCeiling time_transfer(Device& device, Transfer transfer, std::size_t bytes) {

@@ -3,6 +3,7 @@
 #include "core/bench/benchmark.hpp"
 #include "core/bench/probe.hpp"
 #include "core/bench/samples.hpp"
+#include "core/device/cpu/cpu_device.hpp"
 #include "tests/engine/pipelines.hpp"
 
 namespace pixelbench {
@@ -80,6 +81,17 @@ TEST_P(Measuring, AProbeGivesEveryCeiling) {
 }
 
 ON_DEVICES(Measuring, "opencl", "cuda");
+
+TEST(CopyCeiling, CopiesEveryByteAndNoMore) {
+    const Image noise = noise_image({4096, 800, 1});
+    for (const std::size_t bytes : {0U, 3U, 64U, 4099U, (3U << 20U) + 77}) {
+        const auto copy = allocate_pageable(bytes + 1);
+        std::fill_n(copy->host, bytes + 1, std::byte{7});
+        stream_in_parallel(copy->host, noise.data(), bytes);
+        EXPECT_TRUE(std::equal(copy->host, copy->host + bytes, noise.data())) << bytes;
+        EXPECT_EQ(copy->host[bytes], std::byte{7}) << bytes;
+    }
+}
 
 TEST(Sampling, TakesTenSamplesEvenWhenTimeIsUp) {
     const Result result = measure_edges(

@@ -154,4 +154,9 @@ void copy_in_parallel(std::byte* to, const std::byte* from, std::size_t bytes) {
     for_pieces(bytes, [&](std::size_t offset, std::size_t count) { std::memcpy(to + offset, from + offset, count); });
 }
 
+void stream_in_parallel(std::byte* to, const std::byte* from, std::size_t bytes) {
+    for_pieces(bytes,
+               [&](std::size_t offset, std::size_t count) { copy_past_caches(to + offset, from + offset, count); });
+}
+
 }  // namespace pixelbench

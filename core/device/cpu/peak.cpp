@@ -2,6 +2,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/device/cpu/peak.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "core/device/cpu/rows-inl.hpp"
@@ -28,6 +29,15 @@ double burst() {
     return 2.0 * chains * rounds * lanes;
 }
 
+void stream(std::byte* to, const std::byte* from, std::size_t bytes) {
+    constexpr std::size_t vector = lanes * sizeof(float);
+    std::size_t done = 0;
+    for (; done + vector <= bytes; done += vector)
+        hn::Stream(load(reinterpret_cast<const float*>(from + done)), floats, reinterpret_cast<float*>(to + done));
+    hwy::FlushStream();
+    std::memcpy(to + done, from + done, bytes - done);
+}
+
 }  // namespace
 }  // namespace pixelbench::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -36,9 +46,14 @@ HWY_AFTER_NAMESPACE();
 namespace pixelbench {
 
 HWY_EXPORT(burst);
+HWY_EXPORT(stream);
 
 double multiply_add_burst() {
     return HWY_DYNAMIC_DISPATCH(burst)();
+}
+
+void copy_past_caches(std::byte* to, const std::byte* from, std::size_t bytes) {
+    HWY_DYNAMIC_DISPATCH(stream)(to, from, bytes);
 }
 
 }  // namespace pixelbench
