@@ -15,6 +15,7 @@ find_package(PkgConfig REQUIRED)
 include(CTest)
 include(cmake/Embed.cmake)
 include(cmake/Precompile.cmake)
+include(cmake/Unity.cmake)
 
 add_subdirectory(core)
 add_subdirectory(gpu)

@@ -12,6 +12,7 @@ set(parts pictures charts report window cli)
 list(TRANSFORM parts APPEND /*.?pp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${parts})
 add_library(pixelbench_app STATIC ${sources})
+pixelbench_compile_by_folder(pixelbench_app)
 set_target_properties(pixelbench_app PROPERTIES AUTOMOC ON)
 pixelbench_precompile(pixelbench_app future core/bench/sweep.hpp core/execute/batch.hpp core/files/pages.hpp
     QAction QBoxLayout QComboBox QLabel QPainter QPushButton QThreadPool QTimer QUndoStack)

@@ -12,6 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /files/video/ffmpeg/)
 add_library(pixelbench_core STATIC ${sources})
 pixelbench_precompile(pixelbench_core)
+pixelbench_compile_by_folder(pixelbench_core)
 target_link_libraries(pixelbench_core
     PUBLIC fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json hwy::hwy TBB::tbb
     PRIVATE PkgConfig::VIPS ${JXL_LIBRARY} PkgConfig::JPEG PkgConfig::OPENBLAS ${CMAKE_DL_LIBS})
@@ -21,6 +22,8 @@ if(hwy_VERSION VERSION_GREATER_EQUAL 1.2)
     string(APPEND unused_targets |HWY_SSE2|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_NEON_BF16)
 endif()
 target_compile_definitions(pixelbench_core PUBLIC "HWY_DISABLED_TARGETS=(${unused_targets})")
+# The C library has a log of its own, and must be able to leave this one unlinked.
+set_source_files_properties(log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS PIXELBENCH_VERSION="${PROJECT_VERSION}")
 
 pkg_check_modules(FFMPEG IMPORTED_TARGET libavformat libavcodec libavutil libswscale)

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cerrno>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 
 namespace pixelbench {
 
@@ -10,6 +12,11 @@ class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// Throws Error with the system's words for why the last call failed.
+inline void check_errno(bool has_worked) {
+    if (!has_worked) throw Error(std::generic_category().message(errno));
+}
 
 /// The request itself is wrong: bad usage or an invalid pipeline. Exit status 2.
 class UsageError : public Error {

@@ -13,8 +13,8 @@ namespace pixelbench::app {
 namespace {
 
 /// Okabe and Ito's, with a grey for their black, which a dark theme would hide.
-constexpr std::array<QRgb, all_transfers.size()> palette{0xD55E00, 0xCC79A7, 0x0072B2, 0x56B4E9,
-                                                         0x009E73, 0xE69F00, 0x8C8C8C};
+constexpr std::array<QRgb, all_transfers.size()> transfer_colors{0xD55E00, 0xCC79A7, 0x0072B2, 0x56B4E9,
+                                                                 0x009E73, 0xE69F00, 0x8C8C8C};
 constexpr std::array<QRgb, 6> device_palette{0xD55E00, 0x009E73, 0x56B4E9, 0xCC79A7, 0xE69F00, 0x0072B2};
 
 }  // namespace
@@ -61,7 +61,7 @@ std::optional<ChartData> transfers_chart(const Ceilings& ceilings) {
     for (const Transfer mode : all_transfers) {
         for (const bool down : {false, true}) {
             const QString name = to_qt(name_of(mode)) + (down ? " down" : " up");
-            ChartCurve curve{{name, QColor(palette[static_cast<int>(mode)])}, down};
+            ChartCurve curve{{name, QColor(transfer_colors[static_cast<int>(mode)])}, down};
             for (const TransferCeiling& copy : ceilings.transfers) {
                 const double rate = giga_rate(copy.bytes, down ? copy.download_ms : copy.upload_ms);
                 if (copy.transfer != mode || rate <= 0) continue;

@@ -12,7 +12,7 @@ namespace pixelbench::app {
 namespace {
 
 /// Nothing in it becomes markup, a link, a mention, or the start of a list.
-std::string escaped(const std::string& text) {
+std::string markdown_text(const std::string& text) {
     static const QRegularExpression active(
         R"(([\\`*\[\]|~#$@]|(?<![[:alnum:]])_|_(?![[:alnum:]])|:(?=//|[[:alpha:]_+-]+:)|(?<=www)\.|^[-+=](?=.)))",
         QRegularExpression::CaseInsensitiveOption);
@@ -28,13 +28,13 @@ std::string fenced(std::string_view language, const std::string& text) {
 }
 
 struct Writer {
-    std::string operator()(const Caption& caption) const { return escaped(caption.text) + '\n'; }
+    std::string operator()(const Caption& caption) const { return markdown_text(caption.text) + '\n'; }
 
     std::string operator()(const Prose& prose) const {
         std::vector<std::string> lines(prose.lines.size());
         // A lone dash or equals sign would make a heading of the line before.
         std::ranges::transform(prose.lines, lines.begin(), [](const std::string& line) {
-            return (line == "-" || line == "=" || line == "+" ? "\\" : "") + escaped(line);
+            return (line == "-" || line == "=" || line == "+" ? "\\" : "") + markdown_text(line);
         });
         return fmt::format("{}\n", fmt::join(lines, "  \n"));
     }
@@ -52,8 +52,8 @@ struct Writer {
     std::string operator()(const Bullets& bullets) const {
         std::string text;
         for (const auto& [words, remark, headline] : bullets.items) {
-            text += "- " + (headline.empty() ? "" : "**" + escaped(headline) + "** ") +
-                    escaped(remark.empty() ? words : fmt::format("{} ({})", words, remark)) + '\n';
+            text += "- " + (headline.empty() ? "" : "**" + markdown_text(headline) + "** ") +
+                    markdown_text(remark.empty() ? words : fmt::format("{} ({})", words, remark)) + '\n';
         }
         return text;
     }
@@ -62,22 +62,22 @@ struct Writer {
         const std::size_t columns = table.rows.front().size();
         const auto row_of = [&](std::vector<std::string> cells) {
             cells.resize(columns);
-            for (std::string& cell : cells) cell = escaped(cell);
+            for (std::string& cell : cells) cell = markdown_text(cell);
             return fmt::format("| {} |\n", fmt::join(cells, " | "));
         };
-        std::string text = table.title.empty() ? "" : fmt::format("### {}\n\n", escaped(table.title));
+        std::string text = table.title.empty() ? "" : fmt::format("### {}\n\n", markdown_text(table.title));
         text += row_of(table.headings) + '|';
         for (std::size_t column = 0; column < columns; ++column) text += column < table.first_figure ? "---|" : "--:|";
         text += '\n';
         for (const auto& cells : table.rows) text += row_of(cells);
-        for (const std::string& note : table.notes) text += '\n' + escaped(note) + '\n';
+        for (const std::string& note : table.notes) text += '\n' + markdown_text(note) + '\n';
         return text;
     }
 
     std::string operator()(const ShellLine& command) const { return fenced("sh", command.text); }
 
     std::string operator()(const CodeLines& code) const {
-        return fmt::format("### {}\n\n{}", escaped(code.title),
+        return fmt::format("### {}\n\n{}", markdown_text(code.title),
                            fenced("c", fmt::to_string(fmt::join(code.lines, "\n"))));
     }
 
@@ -88,7 +88,7 @@ struct Writer {
 std::string markdown_of(const std::vector<Section>& sections) {
     std::string text;
     for (const Section& section : sections) {
-        text += fmt::format("\n## {}\n", escaped(section.heading));
+        text += fmt::format("\n## {}\n", markdown_text(section.heading));
         for (const Block& block : section.blocks) text += '\n' + std::visit(Writer(), block);
     }
     return text;
@@ -98,7 +98,7 @@ std::string markdown_of(const std::vector<Section>& sections) {
 
 std::string markdown_text(const Report& report) {
     const Outline outline = outline_of(report, {});
-    return fmt::format("# {}\n\n{}\n{}\n---\n{}", escaped(outline.title), escaped(outline.subtitle),
+    return fmt::format("# {}\n\n{}\n{}\n---\n{}", markdown_text(outline.title), markdown_text(outline.subtitle),
                        markdown_of(outline.first_page), markdown_of(outline.details));
 }
 

@@ -27,7 +27,7 @@ constexpr double block_gap = 14;
 constexpr double card_padding = 9;
 constexpr double strip_height = 7;
 
-QString escaped(const std::string& text) {
+QString rich_text(const std::string& text) {
     return to_qt(text).toHtmlEscaped();
 }
 
@@ -56,27 +56,27 @@ public:
 
     void set(const std::vector<Section>& sections) {
         for (const Section& section : sections) {
-            heading_ += element("p", "section", escaped(section.heading));
+            heading_ += element("p", "section", rich_text(section.heading));
             for (const Block& block : section.blocks) std::visit(*this, block);
         }
     }
 
-    void operator()(const Caption& caption) { heading_ += element("p", "note", escaped(caption.text)); }
+    void operator()(const Caption& caption) { heading_ += element("p", "note", rich_text(caption.text)); }
 
     void operator()(const Prose& prose) {
         QStringList lines;
-        for (const std::string& line : prose.lines) lines << escaped(line);
+        for (const std::string& line : prose.lines) lines << rich_text(line);
         set(element("p", "prose", lines.join("<br>")));
     }
 
-    void operator()(const ShellLine& command) { set(element("p", "command", escaped(command.text))); }
+    void operator()(const ShellLine& command) { set(element("p", "command", rich_text(command.text))); }
 
     /// A row for each line, so that one which wraps keeps its one number.
     void operator()(const CodeLines& code) {
-        QString html = element("p", "title", escaped(code.title)) + "<table width='100%' cellspacing='0'>";
+        QString html = element("p", "title", rich_text(code.title)) + "<table width='100%' cellspacing='0'>";
         for (std::size_t index = 0; index < code.lines.size(); ++index) {
             html += QString("<tr><td class='number' width='40' align='right'>%1</td>%2</tr>")
-                        .arg(QString::number(index + 1), element("td", "code", escaped(code.lines[index])));
+                        .arg(QString::number(index + 1), element("td", "code", rich_text(code.lines[index])));
         }
         set(html + "</table>");
     }
@@ -84,9 +84,10 @@ public:
     void operator()(const Bullets& bullets) {
         QString items;
         for (const auto& [text, remark, headline] : bullets.items) {
-            items += element("li", bullets.warn ? "warning" : "",
-                             (headline.empty() ? "" : element("b", "", escaped(headline)) + "<br>") + escaped(text) +
-                                 (remark.empty() ? "" : "<br>" + element("span", "note", escaped(remark))));
+            items +=
+                element("li", bullets.warn ? "warning" : "",
+                        (headline.empty() ? "" : element("b", "", rich_text(headline)) + "<br>") + rich_text(text) +
+                            (remark.empty() ? "" : "<br>" + element("span", "note", rich_text(remark))));
         }
         set(element("ul", "", items));
     }
@@ -99,19 +100,19 @@ public:
                 // In a crowded table Qt would break even a short word.
                 constexpr std::size_t short_cell = 12;
                 const bool stays_whole = column >= table.first_figure || cells[column].size() <= short_cell;
-                row +=
-                    QString("<%1 align='%2' %3>%4</%1>")
-                        .arg(tag, column < table.first_figure ? "left" : "right",
-                             is_label ? "width='30%'" : (stays_whole ? "class='figure'" : ""), escaped(cells[column]));
+                row += QString("<%1 align='%2' %3>%4</%1>")
+                           .arg(tag, column < table.first_figure ? "left" : "right",
+                                is_label ? "width='30%'" : (stays_whole ? "class='figure'" : ""),
+                                rich_text(cells[column]));
             }
             return "<tr>" + row + "</tr>";
         };
-        QString html = table.title.empty() ? "" : element("p", "title", escaped(table.title));
+        QString html = table.title.empty() ? "" : element("p", "title", rich_text(table.title));
         html += "<table width='100%' cellspacing='0'>";
         if (!table.headings.empty()) html += "<thead>" + row_of("th", table.headings) + "</thead>";
         for (const auto& cells : table.rows) html += row_of("td", cells);
         html += "</table>";
-        for (const std::string& note : table.notes) html += element("p", "note", escaped(note));
+        for (const std::string& note : table.notes) html += element("p", "note", rich_text(note));
         set(html);
     }
 
@@ -208,12 +209,12 @@ private:
         QStringList legend;
         for (const Card::Part& part : card.parts) {
             legend << QString("<span style='color:%1'>■</span>&nbsp;%2")
-                          .arg(part.color.name(), escaped(part.text).replace(' ', "&nbsp;"));
+                          .arg(part.color.name(), rich_text(part.text).replace(' ', "&nbsp;"));
         }
         auto document = lay_out(
-            element("p", "device", escaped(card.title)) +
-            element("p", "total", escaped(card.figure) + (card.fastest ? element("span", "brand", " FASTEST") : "")) +
-            element("p", "legend", escaped(card.note)) + element("p", "legend", legend.join("&nbsp; ")));
+            element("p", "device", rich_text(card.title)) +
+            element("p", "total", rich_text(card.figure) + (card.fastest ? element("span", "brand", " FASTEST") : "")) +
+            element("p", "legend", rich_text(card.note)) + element("p", "legend", legend.join("&nbsp; ")));
         document->setTextWidth(width - 2 * card_padding);
         return document;
     }
@@ -274,8 +275,8 @@ private:
 void set_first_page(QPainter& painter, QSizeF page, const Outline& outline) {
     const auto set = [&](QPainter& on, double width) {
         Typesetter endless(on, {width, std::numeric_limits<float>::max()}, {});
-        endless.set(element("p", "brand", "PIXELBENCH REPORT") + element("p", "name", escaped(outline.title)) +
-                    element("p", "lead", escaped(outline.subtitle)));
+        endless.set(element("p", "brand", "PIXELBENCH REPORT") + element("p", "name", rich_text(outline.title)) +
+                    element("p", "lead", rich_text(outline.subtitle)));
         endless.set(outline.first_page);
         return endless.height_used();
     };

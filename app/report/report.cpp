@@ -19,7 +19,6 @@ namespace pixelbench::app {
 namespace {
 
 constexpr const char* words_key = "report";
-constexpr std::size_t most_file_bytes = 512'000'000;
 
 std::string result_with_words(const Report& report) {
     std::string text = result_text(report.results.front());
@@ -92,7 +91,7 @@ Report read_report(const std::vector<std::string>& files) {
     std::vector<std::string> authors;
     std::vector<std::string> notes;
     for (const std::string& file : files) {
-        Report one = parse_report(read_file(file, most_file_bytes), file);
+        Report one = parse_report(read_file(file, max_result_bytes), file);
         if (!one.title.empty()) all.title = one.title;
         add_once(authors, one.author);
         add_once(notes, one.notes);

@@ -1,89 +1,28 @@
 #include "app/window/batch_dialog.hpp"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QDir>
 #include <QDropEvent>
-#include <QFileDialog>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLabel>
-#include <QLineEdit>
 #include <QListWidget>
 #include <QMimeData>
 #include <QPointer>
 #include <QProgressBar>
 #include <QPushButton>
-#include <QSettings>
 
 #include "app/charts/labels.hpp"
 #include "app/charts/theme.hpp"
-#include "app/library/batch_files.hpp"
-#include "app/library/sources.hpp"
 #include "app/report/batch_table.hpp"
-#include "app/window/device_shares.hpp"
+#include "app/window/batch_form.hpp"
 #include "app/window/editor/workbench.hpp"
 #include "app/window/style/widgets.hpp"
-#include "core/files/video/video_file.hpp"
-#include "core/graph/across_pages.hpp"
 #include "core/log.hpp"
 
 namespace pixelbench::app {
 namespace {
 
 constexpr int bar_steps = 1000;
-
-/// The canvas's pipeline as it stands, with no items yet. Throws UsageError.
-Batch batch_of(Workbench& workbench, const std::string& input_node) {
-    Batch batch{workbench.document().pipeline(), workbench.document().configuration(), input_node};
-    batch.configuration.auto_transfer = batch.configuration.device == auto_device;
-    check(batch.pipeline, workbench.catalogue());
-    for (const Node& node : batch.pipeline.nodes) {
-        if (!workbench.untrusted_code(node).empty())
-            throw NodeError(node.id, "its code is not allowed yet; read it, and allow it in the Node panel");
-        if (node.op != input_operation || node.id == input_node) continue;
-        if (source_of(node).empty()) throw NodeError(node.id, "it has no image");
-        batch.fixed_sources[node.id] = source_of(node);
-    }
-    return batch;
-}
-
-bool works_across_pages(Workbench& workbench, const std::string& input_node) {
-    try {
-        check(workbench.document().pipeline(), workbench.catalogue());
-        return !AcrossPages(workbench.document().pipeline(), workbench.catalogue(), input_node).empty();
-    } catch (const UsageError&) {
-        return false;
-    }
-}
-
-QSet<QString> images_in(const QDir& folder) {
-    QSet<QString> paths;
-    for (const QString& name : folder.entryList(QDir::Files)) {
-        if (library::has_image_ending(name.toStdString()) || library::has_video_ending(name.toStdString()))
-            paths << folder.filePath(name);
-    }
-    return paths;
-}
-
-bool holds_only_subfolders(const QString& path) {
-    return !QDir(path).isEmpty(QDir::Dirs | QDir::NoDotAndDotDot) && images_in(path).isEmpty();
-}
-
-/// The filmstrip's files, or else the first input's. All the files of a folder become that folder, which has
-/// subfolders.
-QStringList inputs_in_use(const Pipeline& pipeline, const QStringList& filmstrip) {
-    if (filmstrip.isEmpty()) {
-        const std::vector<std::string> ids = pipeline.ids_of(input_operation);
-        const std::string source = ids.empty() ? "" : source_of(*pipeline.find(ids.front()));
-        const bool is_file = !source.empty() && !library::is_noise(source) && !library::is_sample(source);
-        return is_file ? QStringList{to_qt(source)} : QStringList();
-    }
-    const QDir folder = QFileInfo(filmstrip.front()).dir();
-    return images_in(folder) == QSet<QString>(filmstrip.begin(), filmstrip.end()) ? QStringList{folder.path()}
-                                                                                  : filmstrip;
-}
 
 QWidget* figures_of(const Table& table) {
     auto* figures = new QWidget;
@@ -108,36 +47,21 @@ QWidget* figures_of(const Table& table) {
 
 class BatchDialog : public QDialog {
 public:
-    BatchDialog(QWidget* parent, Workbench& workbench) : QDialog(parent), workbench_(&workbench) {
+    BatchDialog(QWidget* parent, Workbench& workbench, const QStringList& filmstrip)
+        : QDialog(parent), workbench_(&workbench), form_(new BatchForm(workbench)) {
         setObjectName("batch");
         setWindowTitle("Run on many files");
         setAttribute(Qt::WA_DeleteOnClose);
         setAcceptDrops(true);
         layout_ = new QVBoxLayout(this);
         layout_->setSpacing(10);
-        add_form();
+        layout_->addWidget(form_, 1);
         add_outcome();
         add_buttons();
-        connect(&workbench.document(), &Document::changed, this, &BatchDialog::follow);
-        connect(&workbench, &Workbench::devices_changed, this, &BatchDialog::follow);
+        connect(form_, &BatchForm::changed, this, &BatchDialog::follow);
         connect(&workbench.worker(), &Worker::jobs_changed, this, &BatchDialog::show_progress);
-        follow();
+        form_->add_inputs_in_use(filmstrip);
         resize(680, 400);
-    }
-
-    void add_inputs(const QStringList& paths) {
-        if (job_ != 0) return;
-        const bool adds_folder =
-            std::ranges::any_of(paths, [](const QString& path) { return QFileInfo(path).isDir(); });
-        // The image on the canvas mostly stood for the folder's.
-        if (adds_folder && inputs() == inputs_in_use(workbench_->document().pipeline(), {})) inputs_->clear();
-        QStringList all = inputs() + paths;
-        all.removeDuplicates();
-        inputs_->clear();
-        inputs_->addItems(all);
-        if (std::ranges::any_of(paths, holds_only_subfolders)) recursive_->setChecked(true);
-        if (!all.isEmpty()) folder_->setFocus();
-        follow();
     }
 
     /// It first cancels a running batch, so that the summary is not lost, but does not hold up a program that quits.
@@ -150,116 +74,15 @@ protected:
     void dragEnterEvent(QDragEnterEvent* event) override { accept_files(*event); }
 
     void dropEvent(QDropEvent* event) override {
-        if (!accept_files(*event)) return;
+        if (!accept_files(*event) || job_ != 0) return;
         QStringList paths;
         for (const QUrl& url : event->mimeData()->urls()) {
             if (url.isLocalFile()) paths << url.toLocalFile();
         }
-        add_inputs(paths);
+        form_->add_inputs(paths);
     }
 
 private:
-    QPushButton* button(const QString& text, const std::function<void()>& work) {
-        auto* made = new QPushButton(text);
-        made->setAutoDefault(false);
-        connect(made, &QPushButton::clicked, this, work);
-        return made;
-    }
-
-    QLayout* input_list() {
-        inputs_ = new QListWidget;
-        inputs_->setAccessibleName("Inputs");
-        inputs_->setSelectionMode(QAbstractItemView::ExtendedSelection);
-        inputs_->setUniformItemSizes(true);
-        inputs_->setTextElideMode(Qt::ElideLeft);
-        inputs_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        auto* buttons = new QVBoxLayout;
-        buttons->addWidget(
-            button("Add &files…", [this] { add_inputs(QFileDialog::getOpenFileNames(this, "Add files")); }));
-        buttons->addWidget(button("Add a fol&der…", [this] {
-            const QString folder = QFileDialog::getExistingDirectory(this, "Add a folder");
-            if (!folder.isEmpty()) add_inputs({folder});
-        }));
-        buttons->addWidget(button("&Remove", [this] {
-            qDeleteAll(inputs_->selectedItems());
-            follow();
-        }));
-        buttons->addStretch();
-        auto* row = new QHBoxLayout;
-        row->setSpacing(6);
-        row->addWidget(inputs_, 1);
-        row->addLayout(buttons);
-        return row;
-    }
-
-    QLayout* page_fields() {
-        pages_ = new QLineEdit;
-        pages_->setAccessibleName("Pages");
-        pages_->setToolTip("Of videos, stacks and animations, counted from 0: all, 3 or 0-9");
-        if (workbench_->preview().pages > 1 && !workbench_->preview().seconds) pages_->setText("all");
-        stacks_ = new QCheckBox("One s&tack or video for each input");
-        stacks_->setToolTip("As .tif, .npy or a video, rather than a file for each page");
-        auto* row = new QHBoxLayout;
-        row->setSpacing(12);
-        row->addWidget(pages_, 1);
-        row->addWidget(stacks_);
-        return row;
-    }
-
-    void add_form() {
-        const QSettings settings;
-        fields_ = new QWidget;
-        form_ = new QFormLayout(fields_);
-        form_->setContentsMargins({});
-        form_->setHorizontalSpacing(18);
-        form_->addRow("Inputs", input_list());
-        QLabel* hint = text_label("Images, videos and folders may also be dropped here.", "caption");
-        hint->setWordWrap(false);
-        hint->setFixedHeight(hint->sizeHint().height());
-        form_->addRow("", hint);
-        recursive_ = new QCheckBox("Include s&ubfolders, mirrored in the output folder");
-        recursive_->setChecked(settings.value("batch/recursive").toBool());
-        form_->addRow("", recursive_);
-        node_ = narrow_combo("Input node", 16);
-        form_->addRow("They go to", node_);
-
-        folder_ = new QLineEdit(settings.value("batch/folder").toString());
-        folder_->setAccessibleName("Output folder");
-        folder_->setPlaceholderText("Needed to start; it is made if it is missing");
-        connect(folder_, &QLineEdit::textChanged, this, &BatchDialog::follow);
-        auto* row = new QHBoxLayout;
-        row->setSpacing(6);
-        row->addWidget(folder_, 1);
-        row->addWidget(button("C&hoose…", [this] {
-            const QString chosen = QFileDialog::getExistingDirectory(this, "Choose the output folder", folder_->text());
-            if (!chosen.isEmpty()) folder_->setText(chosen);
-        }));
-        form_->addRow("Output folder", row);
-
-        format_ = narrow_combo("Output format", 16);
-        Choices endings{{"as each input", ""}};
-        for (const std::string& ending : library::image_endings()) endings.emplaceBack(to_qt(ending), to_qt(ending));
-        for (const std::string& ending : writable_video_endings())
-            endings.emplaceBack(to_qt(ending) + " (video)", to_qt(ending));
-        format_->setToolTip("Unless one is chosen, a video gives a .png for each frame, or one " +
-                            to_qt(writable_video_endings().front()));
-        connect(format_, &QComboBox::activated, this, &BatchDialog::follow);
-        set_choices(format_, endings, settings.value("batch/format", ""));
-        form_->addRow("Format", format_);
-        table_ = new QLineEdit(settings.value("batch/table", "measurements.csv").toString());
-        table_->setAccessibleName("Table file");
-        table_->setToolTip("One .csv or .json file in the output folder, with the rows of all inputs");
-        form_->addRow("Table", table_);
-        form_->addRow("Pages", page_fields());
-        devices_ = new DeviceShares;
-        form_->addRow("Share among", devices_);
-        skip_ = new QCheckBox("S&kip files whose outputs exist");
-        // Overwriting is chosen anew each time.
-        skip_->setChecked(true);
-        form_->addRow("", skip_);
-        layout_->addWidget(fields_, 1);
-    }
-
     void add_outcome() {
         bar_ = new QProgressBar;
         bar_->setRange(0, bar_steps);
@@ -288,34 +111,9 @@ private:
         layout_->addWidget(buttons);
     }
 
-    [[nodiscard]] QStringList inputs() const {
-        QStringList paths;
-        for (int row = 0; row < inputs_->count(); ++row) paths << inputs_->item(row)->text();
-        return paths;
-    }
-
-    /// Brings the controls in line with the pipeline, the form and the job.
     void follow() {
-        Choices nodes;
-        for (const std::string& id : workbench_->document().pipeline().ids_of(input_operation)) {
-            nodes.emplaceBack(to_qt(id), to_qt(id));
-        }
-        set_choices(node_, nodes, node_->currentData());
-        form_->setRowVisible(node_, nodes.size() > 1);
-        const library::Cargoes cargoes =
-            library::cargoes_of(workbench_->document().pipeline(), workbench_->catalogue());
-        const auto tables = std::ranges::count(cargoes, Cargo::table, &library::Cargoes::value_type::second);
-        form_->setRowVisible(table_, tables > 0);
-        form_->setRowVisible(format_, tables < std::ssize(cargoes));
-        stacks_->setVisible(tables < std::ssize(cargoes));
-        devices_->offer(workbench_->machine().devices, workbench_->document().device());
-        form_->setRowVisible(devices_, workbench_->machine().devices.size() > 1);
-        fields_->setEnabled(job_ == 0);
-        stacks_->setEnabled(!is_video_ending(format_->currentData().toString().toStdString()));
-        pages_->setPlaceholderText(works_across_pages(*workbench_, node_->currentData().toString().toStdString())
-                                       ? "all; or 3, 0-9"
-                                       : "all of a video, else the first; or all, 3, 0-9");
-        start_->setEnabled(job_ == 0 && inputs_->count() > 0 && !folder_->text().isEmpty());
+        form_->setEnabled(job_ == 0);
+        start_->setEnabled(job_ == 0 && form_->is_complete());
         close_->setText(job_ == 0 ? "Close" : "Cancel");
         bar_->setVisible(job_ != 0);
     }
@@ -359,36 +157,16 @@ private:
         figures_->show();
     }
 
-    [[nodiscard]] library::BatchFiles files_for(const Pipeline& pipeline) const {
-        QString folder = folder_->text();
-        if (folder == "~" || folder.startsWith("~/")) folder.replace(0, 1, QDir::homePath());
-        library::BatchFiles files{.format = format_->currentData().toString().toStdString(),
-                                  .recursive = recursive_->isChecked(),
-                                  .skip_existing = skip_->isChecked(),
-                                  .stacks = stacks_->isChecked()};
-        if (!pages_->text().trimmed().isEmpty()) files.pages = library::parse_pages(pages_->text().toStdString());
-        for (const QString& path : inputs()) files.inputs.push_back(path.toStdString());
-        files.cargoes = library::cargoes_of(pipeline, workbench_->catalogue());
-        library::send_to_folder(files, folder.toStdString(), table_->text().trimmed().toStdString());
-        return files;
-    }
-
     void start() {
         messages_->clear();
         messages_->hide();
         figures_->hide();
         failures_ = 0;
         concluded_ = false;
-        QSettings settings;
-        settings.setValue("batch/folder", folder_->text());
-        settings.setValue("batch/format", format_->currentData());
-        settings.setValue("batch/table", table_->text());
-        settings.setValue("batch/recursive", recursive_->isChecked());
+        form_->remember();
         try {
-            Batch batch = batch_of(*workbench_, node_->currentData().toString().toStdString());
-            batch.devices = devices_->chosen();
-            if (!batch.devices.empty()) batch.configuration.auto_transfer = false;
-            submit(batch, files_for(batch.pipeline));
+            const Batch batch = form_->batch();
+            submit(batch, form_->files_for(batch.pipeline));
         } catch (const Error& error) {
             conclude(to_qt(error.what()), "error");
         }
@@ -430,19 +208,8 @@ private:
     }
 
     Workbench* workbench_;
+    BatchForm* form_;
     QVBoxLayout* layout_ = nullptr;
-    QWidget* fields_ = nullptr;
-    QFormLayout* form_ = nullptr;
-    QListWidget* inputs_ = nullptr;
-    QCheckBox* recursive_ = nullptr;
-    QComboBox* node_ = nullptr;
-    QLineEdit* folder_ = nullptr;
-    QComboBox* format_ = nullptr;
-    QLineEdit* table_ = nullptr;
-    QLineEdit* pages_ = nullptr;
-    QCheckBox* stacks_ = nullptr;
-    DeviceShares* devices_ = nullptr;
-    QCheckBox* skip_ = nullptr;
     QProgressBar* bar_ = nullptr;
     QLabel* status_ = nullptr;
     QWidget* figures_ = nullptr;
@@ -459,11 +226,7 @@ private:
 
 void show_batch_dialog(QWidget* parent, Workbench& workbench, const QStringList& filmstrip) {
     QDialog* open = parent->findChild<QDialog*>("batch");
-    if (open == nullptr || !open->isVisible()) {
-        auto* dialog = new BatchDialog(parent, workbench);
-        dialog->add_inputs(inputs_in_use(workbench.document().pipeline(), filmstrip));
-        open = dialog;
-    }
+    if (open == nullptr || !open->isVisible()) open = new BatchDialog(parent, workbench, filmstrip);
     open->show();
     open->raise();
     open->activateWindow();

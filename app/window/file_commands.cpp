@@ -68,9 +68,9 @@ QString last_folder() {
 
 /// Both end in .json. What is not a Result, damaged files included, is for the pipeline's reader to judge.
 std::variant<Pipeline, Report> read_document(const QString& path) {
-    constexpr qint64 most_bytes = 256 << 20;
     QFile file(path);
-    if (!file.open(QIODevice::ReadOnly) || file.size() > most_bytes) return read_pipeline(path.toStdString());
+    if (!file.open(QIODevice::ReadOnly) || std::cmp_greater(file.size(), max_result_bytes))
+        return read_pipeline(path.toStdString());
     const QByteArray text = file.readAll();
     if (holds_result(text.toStdString())) return parse_report(text.toStdString(), path.toStdString());
     Pipeline pipeline = parse_pipeline(text.toStdString(), path.toStdString());

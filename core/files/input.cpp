@@ -16,7 +16,7 @@ namespace {
 using vips::VSource;
 
 VSource source_of_file(const std::filesystem::path& path) {
-    if (access(path.c_str(), R_OK) != 0) throw Error(std::generic_category().message(errno));
+    check_errno(access(path.c_str(), R_OK) == 0);
     if (std::filesystem::is_directory(path)) throw Error("it is a folder");
     return VSource::new_from_file(path.c_str());
 }
@@ -67,7 +67,7 @@ std::size_t Input::read(std::size_t position, void* to, std::size_t count) const
     std::size_t done = 0;
     while (done < count && position < file_size_) {
         const ssize_t more = pread(file, bytes + done, count - done, static_cast<off_t>(position + done));
-        if (more < 0) throw Error(std::generic_category().message(errno));
+        check_errno(more >= 0);
         if (more == 0) break;
         done += more;
     }

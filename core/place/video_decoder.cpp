@@ -8,7 +8,7 @@ namespace pixelbench {
 namespace {
 
 /// A generous guess at what a core takes to decode, for each byte of a video and for each frame.
-constexpr double cpu_ms_per_byte = 1e-4;
+constexpr double cpu_ms_per_coded_byte = 1e-4;
 constexpr double cpu_ms_per_frame = 2;
 /// A hopeful guess for NVDEC on one stream: 1080p at 960 frames a second, where an H100 gives 600 to 700.
 constexpr double nvdec_ms_per_pixel = 5e-7;
@@ -45,7 +45,7 @@ std::string gpu_for_video(Engine& engine, const Batch& batch, double waking_ms) 
     const std::string& path = batch.items.front().input;
     const auto frames = static_cast<double>(batch.items.size());
     const double frame_bytes = static_cast<double>(std::filesystem::file_size(path)) / VideoFile(path).count();
-    if (frames * (cpu_ms_per_frame + cpu_ms_per_byte * frame_bytes) / cpu_threads() < waking_ms) return {};
+    if (frames * (cpu_ms_per_frame + cpu_ms_per_coded_byte * frame_bytes) / cpu_threads() < waking_ms) return {};
     Device* gpu = engine.devices.first_gpu();
     if (gpu == nullptr) return {};
     const std::optional<Pace> on_cpu = decoding_pace(path, nullptr);

@@ -20,10 +20,6 @@ struct Head {
     std::uint64_t checksum = 0;
 };
 
-void check(bool has_worked) {
-    if (!has_worked) throw Error(std::generic_category().message(errno));
-}
-
 std::uint64_t checksum_of(std::string_view record) {
     return crc32_z(0, reinterpret_cast<const Bytef*>(record.data()), record.size());
 }
@@ -32,7 +28,7 @@ std::uint64_t checksum_of(std::string_view record) {
 
 Journal::Journal(std::filesystem::path path)
     : path_(std::move(path)), descriptor_(open(path_.c_str(), O_CREAT | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0666)) {
-    check(descriptor_ >= 0);
+    check_errno(descriptor_ >= 0);
     // Some network file systems have no locks.
     if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
     close(descriptor_);
@@ -48,13 +44,13 @@ void Journal::replay(const std::function<void(std::size_t, std::string_view)>& v
 }
 
 std::size_t Journal::add(std::string_view record) {
-    if (!std::exchange(has_added_, true)) check(ftruncate(descriptor_, static_cast<off_t>(end_)) == 0);
+    if (!std::exchange(has_added_, true)) check_errno(ftruncate(descriptor_, static_cast<off_t>(end_)) == 0);
     const Head head{record.size(), checksum_of(record)};
     const std::string bytes = std::string(reinterpret_cast<const char*>(&head), sizeof(head)).append(record);
     for (std::size_t done = 0; done < bytes.size();) {
         const ssize_t count =
             pwrite(descriptor_, bytes.data() + done, bytes.size() - done, static_cast<off_t>(end_ + done));
-        check(count > 0);
+        check_errno(count > 0);
         done += count;
     }
     return std::exchange(end_, end_ + bytes.size());
@@ -66,7 +62,7 @@ std::string Journal::read(std::size_t position) const {
     const bool is_there = pread(descriptor_, &head, sizeof(head), start) == sizeof(head) &&
                           std::cmp_less_equal(head.length, lseek(descriptor_, 0, SEEK_END) - start);
     std::string record(is_there ? head.length : 0, '\0');
-    check(pread(descriptor_, record.data(), record.size(), start + off_t{sizeof(head)}) >= 0);
+    check_errno(pread(descriptor_, record.data(), record.size(), start + off_t{sizeof(head)}) >= 0);
     return checksum_of(record) == head.checksum ? record : std::string();
 }
 

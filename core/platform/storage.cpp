@@ -30,14 +30,10 @@ std::error_code last_error() {
     return {errno, std::generic_category()};
 }
 
-void check(bool has_worked) {
-    if (!has_worked) throw Error(last_error().message());
-}
-
 void put_into_pipe(const fs::path& path, std::string_view bytes) {
     File file(std::fopen(path.c_str(), "wbe"));
-    check(file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
-    check(std::fclose(file.release()) == 0);
+    check_errno(file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
+    check_errno(std::fclose(file.release()) == 0);
 }
 
 fs::path hidden_name_beside(const fs::path& path) {
@@ -62,7 +58,7 @@ NewFile::NewFile(const fs::path& path, const fs::file_status& old) : old_(old), 
         target_ = fs::canonical(path, error);
         if (error) throw Error(error.message());
         // A rename would get past the old file's write protection.
-        check(access(target_.c_str(), W_OK) == 0);
+        check_errno(access(target_.c_str(), W_OK) == 0);
     }
     static const bool can_name_descriptors = access("/proc/self/fd", X_OK) == 0;
     if (can_name_descriptors)
@@ -70,7 +66,7 @@ NewFile::NewFile(const fs::path& path, const fs::file_status& old) : old_(old), 
     if (descriptor_ >= 0) return;
     partial_ = hidden_name_beside(target_);
     descriptor_ = open(partial_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
-    check(descriptor_ >= 0);
+    check_errno(descriptor_ >= 0);
 }
 
 NewFile::~NewFile() {
@@ -80,7 +76,7 @@ NewFile::~NewFile() {
 
 std::size_t NewFile::read(std::size_t position, void* to, std::size_t count) const {
     const ssize_t done = pread(descriptor_, to, count, static_cast<off_t>(position));
-    check(done >= 0);
+    check_errno(done >= 0);
     return done;
 }
 
@@ -88,7 +84,7 @@ void NewFile::write(std::size_t position, std::string_view bytes) {
     size_ = std::max(size_, position + bytes.size());
     while (!bytes.empty()) {
         const ssize_t done = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(position));
-        check(done > 0);
+        check_errno(done > 0);
         bytes.remove_prefix(done);
         position += done;
     }
@@ -109,10 +105,10 @@ void NewFile::finish() {
         }
     }
     // A full disk may show only now.
-    check(close(std::exchange(descriptor_, -1)) == 0);
+    check_errno(close(std::exchange(descriptor_, -1)) == 0);
     std::error_code ignored;
     if (fs::exists(old_)) fs::permissions(partial_, old_.permissions(), ignored);
-    check(rename(partial_.c_str(), target_.c_str()) == 0);
+    check_errno(rename(partial_.c_str(), target_.c_str()) == 0);
     partial_.clear();
 }
 

@@ -16,8 +16,6 @@
 namespace pixelbench {
 namespace {
 
-constexpr std::size_t max_result_bytes = 512'000'000;
-
 using Properties = decltype(DeviceInfo::properties);
 
 struct Writer {

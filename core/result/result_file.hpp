@@ -8,6 +8,8 @@
 
 namespace pixelbench {
 
+inline constexpr std::size_t max_result_bytes = 512'000'000;
+
 /// Whether the text is meant for a Result, sound or not, rather than a pipeline.
 bool holds_result(std::string_view json);
 

@@ -76,7 +76,6 @@ private:
                 "kernel void copy(global const uint2* from, global uint2* to) {"
                 "    to[get_global_id(0)] = from[get_global_id(0)];"
                 "}";
-            // Left to build it, the constructor asks for OpenCL C 2.0, which many drivers lack.
             const cl::Program program(context_, source);
             if (const cl_int status = program.build(); status != CL_SUCCESS) return status;
             copy_ = cl::Kernel(program, "copy");

@@ -22,7 +22,7 @@ std::string_view kept(std::string source) {
     return *sources.insert(std::move(source)).first;
 }
 
-void check_form(const OwnCode& own) {
+void check_function_form(const OwnCode& own) {
     const Listing& listing = own.listing;
     for (int at = 0; at < listing.size(); ++at) {
         const bool is_call = listing.is(at, {"OUTPUT", "GRID", "ARITHMETIC", "BARRIER", "read", "write"});
@@ -50,7 +50,7 @@ bool asks_for_position(const Listing& listing) {
 }  // namespace
 
 Stage pixel_stage(OwnCode& own, Border border) {
-    check_form(own);
+    check_function_form(own);
     const Constants constants(own.listing, own.known_names(), own.values);
     Guards guards(own.listing, constants);
     guards.limit_loops(own.take_rounds(constants));

@@ -90,7 +90,7 @@ void settle_arrays(Listing& listing, const Constants& constants) {
     }
 }
 
-void check_form(const OwnCode& own) {
+void check_kernel_form(const OwnCode& own) {
     const Listing& listing = own.listing;
     for (int at = 0; at < listing.size(); ++at) {
         const bool is_of_a_pixel = listing.is(at, {"in", "in2", "in3", "in4", "out", "at", "at2", "at3", "at4"});
@@ -105,7 +105,7 @@ void check_form(const OwnCode& own) {
 }  // namespace
 
 Stage whole_kernel_stage(OwnCode& own) {
-    check_form(own);
+    check_kernel_form(own);
     Listing& listing = own.listing;
     // What one declaration settles, the next may use.
     Constants::Names names = own.known_names();

@@ -51,7 +51,7 @@ void read_positions(const View& first, const View& last, int left, int y, float*
 }
 
 /// The lens counts where there is no map among the inputs.
-void record(Recorder& recorder, WarpTiles tiles, const Lens& lens) {
+void record_mapping(Recorder& recorder, WarpTiles tiles, const Lens& lens) {
     tiles.input = recorder.inputs[0];
     tiles.output = recorder.output;
     const std::size_t maps = recorder.inputs.size() - 1;
@@ -79,7 +79,7 @@ Stage stage_for(const Format& output, bool relative, const Lens& lens, const Arg
     return {.shape = Shape::whole,
             .output = output,
             .arithmetic = interpolation_arithmetic(output, tiles.taps),
-            .record = [=](Recorder& recorder) { record(recorder, tiles, lens); }};
+            .record = [=](Recorder& recorder) { record_mapping(recorder, tiles, lens); }};
 }
 
 }  // namespace

@@ -98,7 +98,7 @@ Region source_of(const Homography& m, const Region& region, const Format& input,
     return source;
 }
 
-void record(Recorder& recorder, const Homography& backward, int taps, Border border) {
+void record_warping(Recorder& recorder, const Homography& backward, int taps, Border border) {
     static_assert(Recorder::tile_step % WarpTiles::side == 0);
     WarpTiles tiles{recorder.inputs[0], recorder.output, border, taps, backward[6] != 0 || backward[7] != 0};
     if (!recorder.on_gpu()) {
@@ -156,7 +156,7 @@ Stage warp_stage(const Format& input, const Format& output, const Homography& ba
             .output = output,
             .arithmetic = 8 + interpolation_arithmetic(output, taps),
             .remap = {.needs = [=](const Region& region) { return source_of(backward, region, input, border); }},
-            .record = [=](Recorder& recorder) { record(recorder, backward, taps, border); }};
+            .record = [=](Recorder& recorder) { record_warping(recorder, backward, taps, border); }};
 }
 
 }  // namespace pixelbench::kernels

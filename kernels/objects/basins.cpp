@@ -27,7 +27,7 @@ struct Basins {
 /// Of the kernel in basins.cl. Far pixels find their first neighbour by a second flood, of positions.
 enum Phase { fill_planes, find_shores, choose_parents, adopt_far_pixels, find_roots, take_labels };
 
-void record_on_gpu(Recorder& recorder, const Basins& basins) {
+void record_basins_on_gpu(Recorder& recorder, const Basins& basins) {
     const Format& format = basins.output.format;
     const Flood flood(recorder, basins.connectivity);
     const Buffer* steps = recorder.scratch(format.bytes());
@@ -193,7 +193,7 @@ Stage basins_stage(const Format& image, int connectivity, bool falling) {
         const std::vector<View>& inputs = recorder.inputs;
         const Basins basins{inputs[0],       inputs[1],    inputs.size() > 2 ? inputs[2] : View(),
                             recorder.output, connectivity, falling};
-        (recorder.on_gpu() ? record_on_gpu : record_on_cpu)(recorder, basins);
+        (recorder.on_gpu() ? record_basins_on_gpu : record_on_cpu)(recorder, basins);
     };
     // The least that it takes; the rest depends on the image.
     return {.shape = Shape::whole, .output = labels_format(image), .arithmetic = 4, .record = record};

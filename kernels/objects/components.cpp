@@ -14,7 +14,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-void record_on_gpu(Recorder& recorder, const Search& search) {
+void record_components_on_gpu(Recorder& recorder, const Search& search) {
     constexpr int tile_words = 8;
     constexpr int most_pieces = 16;
     const Format& format = recorder.output.format;
@@ -46,7 +46,7 @@ std::vector<Stage> search_stages(const Format& mask, const Format& output, const
     require_countable(mask);
     std::vector<Stage> stages = mask_stages(mask);
     const auto record = [search](Recorder& recorder) {
-        (recorder.on_gpu() ? record_on_gpu : record_runs)(recorder, search);
+        (recorder.on_gpu() ? record_components_on_gpu : record_runs)(recorder, search);
     };
     // A few operations serve a whole word of pixels.
     stages.push_back({.shape = Shape::whole, .output = output, .arithmetic = 0.25, .record = record});

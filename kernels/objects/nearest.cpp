@@ -33,7 +33,7 @@ struct Search {
     [[nodiscard]] int none() const { return mask.format.width + mask.format.height; }
 };
 
-void record_on_gpu(Recorder& recorder, const Search& search) {
+void record_nearest_on_gpu(Recorder& recorder, const Search& search) {
     const int width = search.mask.format.width;
     const int height = search.mask.format.height;
     const int threads = recorder.device.max_threads();
@@ -215,7 +215,7 @@ Stage search_stage(const Format& output, double distance) {
         // The product may round down where the root of the next integer is `reach` itself.
         if (std::sqrt(static_cast<double>(search.limit + 1)) <= reach) ++search.limit;
         if (recorder.on_gpu()) {
-            record_on_gpu(recorder, search);
+            record_nearest_on_gpu(recorder, search);
             return;
         }
         const View entries =

@@ -10,7 +10,7 @@ namespace {
 /// What a thread of across_pages.cl takes.
 constexpr std::size_t unit_bytes = 16;
 
-void record(Recorder& recorder, const AcrossPages& across) {
+void record_across_pages(Recorder& recorder, const AcrossPages& across) {
     const View input = recorder.inputs[0];
     const View output = recorder.output;
     const Format format = input.format;
@@ -43,7 +43,7 @@ std::vector<Stage> stages_across_pages(const Format& format, const AcrossPages& 
              .output = format,
              .arithmetic = across.arithmetic * format.channels,
              .remap = {.reads = 1 + across.moved_pages},
-             .record = [across](Recorder& recorder) { record(recorder, across); }}};
+             .record = [across](Recorder& recorder) { record_across_pages(recorder, across); }}};
 }
 
 }  // namespace pixelbench::kernels

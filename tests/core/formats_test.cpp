@@ -18,7 +18,7 @@ std::vector<double> samples_in(const std::string& file) {
     return samples_of(decode_image(file, "made").image);
 }
 
-class Formats : public ImageFiles {
+class FileFormats : public ImageFiles {
 protected:
     static std::string npy(const std::string& type, const std::string& shape, const std::string& data,
                            bool fortran = false) {
@@ -63,7 +63,7 @@ protected:
     }
 };
 
-TEST_F(Formats, NpyHasTheShapeOfItsLayout) {
+TEST_F(FileFormats, NpyHasTheShapeOfItsLayout) {
     const auto saved = [](const Image& image, ArrayLayout layout) {
         return encode_image(image, ".npy", {}, {.layout = layout});
     };
@@ -83,7 +83,7 @@ TEST_F(Formats, NpyHasTheShapeOfItsLayout) {
     EXPECT_THAT(again.notes, ElementsAre(HasSubstr("(3, 5, 7), the first axis was taken for channels")));
 }
 
-TEST_F(Formats, NpyKeepsEverySampleOfALargeImage) {
+TEST_F(FileFormats, NpyKeepsEverySampleOfALargeImage) {
     for (const Format& format : {Format{301, 257, 3, PixelType::f32}, Format{1001, 613, 2, PixelType::u8},
                                  Format{30001, 5, 4, PixelType::f32}}) {
         const Image image = noise_image(format);
@@ -93,7 +93,7 @@ TEST_F(Formats, NpyKeepsEverySampleOfALargeImage) {
     }
 }
 
-TEST_F(Formats, NpyIsReadInEveryOrderAndType) {
+TEST_F(FileFormats, NpyIsReadInEveryOrderAndType) {
     EXPECT_THAT(samples_in(npy("|u1", "2, 3", "\1\2\3\4\5\6", true)), ElementsAre(1, 3, 5, 2, 4, 6));
     EXPECT_THAT(samples_in(npy(">u2", "1L, 1L", "\1\2")), ElementsAre(258));
     EXPECT_THAT(samples_in(npy("|b1", "1, 2", "\1\0"s)), ElementsAre(255, 0));
@@ -106,7 +106,7 @@ TEST_F(Formats, NpyIsReadInEveryOrderAndType) {
     EXPECT_THAT(refusal_of(npy("|u1", "2000000000, 2000000000, 2000000000", "1")), HasSubstr("cut off"));
 }
 
-TEST_F(Formats, BmpMasksMayHaveAnyDepthAndLieInAnyHeader) {
+TEST_F(FileFormats, BmpMasksMayHaveAnyDepthAndLieInAnyHeader) {
     const std::string header = bmp_header(1, 1, 32, 3);
     EXPECT_THAT(samples_in(bmp(header, words({0x3ff00000, 0xffc00, 0x3ff}), words({0x3ff00001}))),
                 ElementsAre(65535, 0, 64));
@@ -116,7 +116,7 @@ TEST_F(Formats, BmpMasksMayHaveAnyDepthAndLieInAnyHeader) {
     EXPECT_THAT(refusal_of(bmp(bmp_header(1, 1, 0, 5), "", "\x89PNG")), HasSubstr("compression 5"));
 }
 
-TEST_F(Formats, BmpPalettesMayBeShortAndRowsRun) {
+TEST_F(FileFormats, BmpPalettesMayBeShortAndRowsRun) {
     const std::string os2 = little_endian(2, 2) + little_endian(1, 2) + little_endian(1, 2) + little_endian(8, 2);
     EXPECT_THAT(samples_in(bmp(os2, "\3\2\1\6\5\4", "\1\0\0\0"s)), ElementsAre(4, 5, 6, 1, 2, 3));
     EXPECT_THAT(decode_image(bmp(os2, "\3\2\1", "\1\0\0\0"s), "").notes, ElementsAre(HasSubstr("beyond its palette")));
@@ -127,7 +127,7 @@ TEST_F(Formats, BmpPalettesMayBeShortAndRowsRun) {
     EXPECT_THAT(refusal_of(bmp(bmp_header(3, 2, 8, 1), grays, "\3\1")), HasSubstr("cut off"));
 }
 
-TEST_F(Formats, AFewBytesCannotClaimGigabytes) {
+TEST_F(FileFormats, AFewBytesCannotClaimGigabytes) {
     const std::string size = little_endian(30'000, 2) + little_endian(30'000, 2);
     EXPECT_THAT(refusal_of("GIF89a" + size + "\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0"s + size + "\0\2\2\x44\1\0;"s),
                 HasSubstr("too short for 30000x30000"));
@@ -135,7 +135,7 @@ TEST_F(Formats, AFewBytesCannotClaimGigabytes) {
                 HasSubstr("too short for 30000x30000"));
 }
 
-TEST_F(Formats, DamageGivesAnImageOrAnError) {
+TEST_F(FileFormats, DamageGivesAnImageOrAnError) {
     std::mt19937 random(3);
     for (const std::string ending : {".bmp", ".npy", ".tif", ".png"}) {
         const std::string whole = encode_image(noise_image({5, 3, 3}), ending, {.resolution = {4, 4, "um"}});
@@ -149,7 +149,7 @@ TEST_F(Formats, DamageGivesAnImageOrAnError) {
     }
 }
 
-TEST_F(Formats, HeicAvifAndJpegXlAreRead) {
+TEST_F(FileFormats, HeicAvifAndJpegXlAreRead) {
     const VImage flat = foreign(row_of(3, PixelType::u8, {200, 100, 50})).zoom(64, 64);
     for (const std::string name : {"a.heic", "a.avif", "a.jxl"}) {
         const Image image = saved_by_libvips(flat, name, name == "a.jxl" ? "[lossless]" : "[Q=95,bitdepth=8]").image;
@@ -161,14 +161,14 @@ TEST_F(Formats, HeicAvifAndJpegXlAreRead) {
     EXPECT_EQ(saved_by_libvips(white, "deep.heic", "[lossless,bitdepth=10]").image.at(9, 9, 1), 65535);
 }
 
-TEST_F(Formats, AvifIsSavedAtAnySizeAndQuality) {
+TEST_F(FileFormats, AvifIsSavedAtAnySizeAndQuality) {
     const Image dot = through("a.avif", row_of(2, PixelType::u8, {90, 128})).image;
     EXPECT_THAT(samples_of(dot), Pointwise(DoubleNear(2), {90, 90, 90, 128}));
     const Image image = noise_image({33, 17, 3});
     EXPECT_LT(encode_image(image, ".avif", {}, {20}).size(), encode_image(image, ".avif").size());
 }
 
-TEST_F(Formats, ExrKeepsItsChannelsAndSaysWhatItLoses) {
+TEST_F(FileFormats, ExrKeepsItsChannelsAndSaysWhatItLoses) {
     const ImageFile color = read_image(exr({{"A", 0.5}, {"B", 0.125}, {"G", 0.25}, {"R", 4}, {"Z", 9}}));
     EXPECT_THAT(samples_of(color.image), ElementsAre(8, 0.5, 0.25, 0.5));
     EXPECT_THAT(color.notes, ElementsAre(HasSubstr("half precision"), HasSubstr("not read (Z)")));
@@ -177,7 +177,7 @@ TEST_F(Formats, ExrKeepsItsChannelsAndSaysWhatItLoses) {
     EXPECT_THAT(failure_of([&] { read_image(exr({{"Z", 3}})); }), HasSubstr("none of the channels R, G, B and Y"));
 }
 
-TEST_F(Formats, AMissingLoaderNamesItsPackage) {
+TEST_F(FileFormats, AMissingLoaderNamesItsPackage) {
     EXPECT_THAT(failure_of([] { require_operation("absentload", "HEIF"); }),
                 testing::AllOf(HasSubstr("lacks HEIF"), HasSubstr("libvips42")));
 }

@@ -9,7 +9,7 @@
 namespace pixelbench {
 namespace {
 
-using Kind = Parameter::Kind;
+using ParameterKind = Parameter::Kind;
 
 std::vector<const Operation*> operations() {
     std::vector<const Operation*> found;
@@ -21,14 +21,14 @@ std::vector<const Operation*> operations() {
 
 /// Drawn from the declaration, or none for the default. Many are refused, alone or together.
 std::optional<Value> random_value(const Parameter& parameter, std::mt19937& random) {
-    if (parameter.kind == Kind::choice) return parameter.choices[random() % parameter.choices.size()];
-    if (parameter.kind == Kind::boolean) return random() % 2 == 0;
+    if (parameter.kind == ParameterKind::choice) return parameter.choices[random() % parameter.choices.size()];
+    if (parameter.kind == ParameterKind::boolean) return random() % 2 == 0;
     if (random() % 3 == 0) return parameter.initial;
-    if (parameter.kind == Kind::level) return fmt::format("{}%", random() % 100);
+    if (parameter.kind == ParameterKind::level) return fmt::format("{}%", random() % 100);
     if (!parameter.presets.empty()) return parameter.presets[random() % parameter.presets.size()].second;
-    if (parameter.kind == Kind::integer)
+    if (parameter.kind == ParameterKind::integer)
         return static_cast<double>(random() % (parameter.odd ? 12 : 70) | (parameter.odd ? 1 : 0));
-    if (parameter.kind != Kind::number) return parameter.initial;
+    if (parameter.kind != ParameterKind::number) return parameter.initial;
     const auto [least, most] =
         parameter.slider.value_or(std::pair(std::max(parameter.minimum, -2.0), std::min(parameter.maximum, 2.0)));
     return least + (most - least) * static_cast<double>(random() % 100) / 200;

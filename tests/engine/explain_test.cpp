@@ -19,7 +19,6 @@ namespace {
 using Kind = StepPart::Kind;
 using testing::AllOf;
 using testing::Contains;
-using testing::Field;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
@@ -180,7 +179,8 @@ TEST(StepParts, ListLaunchesThatRepeatAndTheWaitsBetween) {
     const Plan plan = make_plan(engine, chain("skeletonize"), {{"in", {64, 64, 1}}}, {"cuda"});
     const std::vector<StepPart> parts = parts_of(*device, plan.steps.at(0), false, {});
     for (const auto& [kind, repeats] : {std::pair(Kind::kernel, false), {Kind::kernel, true}, {Kind::wait, true}})
-        EXPECT_THAT(parts, Contains(AllOf(Field(&StepPart::kind, kind), Field(&StepPart::repeats, repeats))));
+        EXPECT_THAT(
+            parts, Contains(AllOf(testing::Field(&StepPart::kind, kind), testing::Field(&StepPart::repeats, repeats))));
 }
 
 class ExplainOnGpu : public OnEachDevice {};

@@ -18,4 +18,3 @@ std::map<std::string, pixelbench::Reference> pixelbench::all_references() {
 pixelbench_test_program(kernel_tests pixelbench_test_support GTest::gtest_main opencv_core opencv_imgproc opencv_calib3d opencv_photo)
 target_compile_options(kernel_tests PRIVATE -O2)
 target_sources(kernel_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/all_references.cpp)
-target_precompile_headers(kernel_tests PRIVATE <opencv2/imgproc.hpp>)

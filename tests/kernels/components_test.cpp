@@ -7,6 +7,7 @@
 #include "core/graph/chain.hpp"
 #include "core/image/label_color.hpp"
 #include "tests/kernels/components.hpp"
+#include "tests/kernels/drawn.hpp"
 #include "tests/support/devices.hpp"
 
 namespace pixelbench {
@@ -16,24 +17,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-Image drawn(const Format& format, const std::function<double(int x, int y)>& level) {
-    const Image image(format);
-    for (int i = 0; i < format.pixels(); ++i)
-        image.set(i % format.width, i / format.width, 0, level(i % format.width, i / format.width));
-    return image;
-}
-
-Image row_of(PixelType type, const std::vector<double>& levels) {
-    return drawn({static_cast<int>(levels.size()), 1, 1, type}, [&](int x, int) { return levels[x]; });
-}
-
-/// A digit for each label, '#' for 255 and '.' for 0.
-Image sketched(PixelType type, const std::vector<std::string>& rows) {
-    return drawn({static_cast<int>(rows[0].size()), static_cast<int>(rows.size()), 1, type},
-                 [&](int x, int y) { return rows[y][x] == '#' ? 255 : std::max(rows[y][x] - '0', 0); });
-}
-
-Image run_on(const std::string& device, const std::string& chain, const Image& input, const Image& second = {}) {
+Image labelled_on(const std::string& device, const std::string& chain, const Image& input, const Image& second = {}) {
     Pipeline pipeline = parse_chain(chain, test_engine().catalogue);
     Images sources{{"in", input}};
     if (!second.empty()) {
@@ -65,7 +49,7 @@ std::vector<Image> hard_masks() {
 class Components : public OnEachDevice {
 protected:
     static Image run(const std::string& chain, const Image& input, const Image& second = {}) {
-        return run_on(GetParam(), chain, input, second);
+        return labelled_on(GetParam(), chain, input, second);
     }
     static std::vector<double> samples(const std::string& chain, const Image& input) {
         return Picture(run(chain, input)).samples;
@@ -93,7 +77,7 @@ TEST_P(Components, HardShapesMeetTheReferences) {
 TEST_P(Components, MeasuresHardShapesWithSumsBeyond32Bits) {
     const Reference reference = all_references().at("measure");
     for (const Image& mask : hard_masks()) {
-        const Image labels = run_on("cpu", "label connectivity=4", mask);
+        const Image labels = labelled_on("cpu", "label connectivity=4", mask);
         const Image image = noise_image(mask.format().with(PixelType::u16));
         const Table expected = reference.tabulate({{}, {}}, {Picture(labels), Picture(image)});
         const Table table = table_of(run("measure max_objects=200000", labels, image));
@@ -171,7 +155,7 @@ TEST_P(Components, LabelsMoveAsTheirPlacesDo) {
     for (const char* chain :
          {"crop x=3 y=2 width=20", "pad left=3 bottom=2", "pad top=4 border=reflect", "flip", "transpose",
           "rotate angle=-90", "resize scale=1.7 method=nearest", "resize scale=0.6 method=nearest_exact"}) {
-        const Image moved = run_on("cpu", chain, places);
+        const Image moved = labelled_on("cpu", chain, places);
         EXPECT_TRUE(same_pixels(
             drawn(moved.format().with(PixelType::u32), [&](int x, int y) { return label_at(moved.at(x, y, 0)); }),
             run(chain, labels)))

@@ -10,10 +10,11 @@
 namespace pixelbench {
 namespace {
 
-const std::array<std::string, 5> borders{"reflect101", "constant", "wrap", "reflect", "replicate"};
+const std::array<std::string, 5> border_names{"reflect101", "constant", "wrap", "reflect", "replicate"};
 
 /// One pixel; smaller than most windows; odd; prime; even; and wide and tall enough for several tiles.
-constexpr std::array<std::array<int, 2>, 7> sizes{{{1, 1}, {2, 3}, {15, 9}, {37, 41}, {64, 18}, {263, 7}, {5, 139}}};
+constexpr std::array<std::array<int, 2>, 7> trial_sizes{
+    {{1, 1}, {2, 3}, {15, 9}, {37, 41}, {64, 18}, {263, 7}, {5, 139}}};
 
 struct Sample {
     std::string chain;
@@ -64,21 +65,22 @@ bool brief() {
 void for_each_sample(const Operation& operation, const Reference& reference, bool all,
                      const std::function<void(const Sample&)>& visit) {
     const bool has_border = std::ranges::any_of(operation.parameters, [](const Parameter& parameter) {
-        return parameter.name == "border" && std::ranges::count(parameter.choices, borders.front()) > 0;
+        return parameter.name == "border" && std::ranges::count(parameter.choices, border_names.front()) > 0;
     });
     for (std::size_t turn = 0; turn < 2 * reference.cases.size(); ++turn) {
         const std::size_t number = turn / 2;
         const bool data = turn % 2 == 1;
         const std::vector<Format> formats = data ? data_formats_for(number, all) : formats_for(number, all);
-        for (std::size_t i = 0; i < formats.size() * sizes.size() * (has_border ? borders.size() : 1); ++i) {
-            const auto [width, height] = sizes.at(i / formats.size() % sizes.size());
-            const std::string& border = borders.at(i / formats.size() / sizes.size());
+        for (std::size_t i = 0; i < formats.size() * trial_sizes.size() * (has_border ? border_names.size() : 1); ++i) {
+            const auto [width, height] = trial_sizes.at(i / formats.size() % trial_sizes.size());
+            const std::string& border = border_names.at(i / formats.size() / trial_sizes.size());
             // Wrapping is the one border that takes a kernel of its own.
             if (border == "wrap" && !all && (number > 1 || data || i % formats.size() != 2 % formats.size())) continue;
             if (brief() && !all) {
                 const std::size_t kernel = turn + number + i % formats.size();
-                const bool has_its_turn = border == "wrap" || !has_border || border == borders.at((kernel % 4 + 3) % 5);
-                if (!has_its_turn || i / formats.size() % sizes.size() != 2 + kernel % 5) continue;
+                const bool has_its_turn =
+                    border == "wrap" || !has_border || border == border_names.at((kernel % 4 + 3) % 5);
+                if (!has_its_turn || i / formats.size() % trial_sizes.size() != 2 + kernel % 5) continue;
             }
             Sample sample{.chain = fmt::format("{} {}{}", operation.name, reference.cases[number],
                                                has_border ? " border=" + border : ""),

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "core/graph/chain.hpp"
-#include "tests/kernels/reference.hpp"
+#include "tests/kernels/drawn.hpp"
 #include "tests/support/devices.hpp"
 
 namespace pixelbench {
@@ -27,16 +27,6 @@ inline Image run_chain(const std::string& device, const std::string& chain, cons
 
 class OneNode : public OnEachDevice {
 protected:
-    static Image drawn(const Format& format, const Picture::Function& sample) {
-        const Image image(format);
-        for (int y = 0; y < format.height; ++y) {
-            for (int i = 0; i < format.width * format.channels; ++i)
-                image.set(i / format.channels, y, i % format.channels,
-                          sample(i / format.channels, y, i % format.channels));
-        }
-        return image;
-    }
-
     static Image run(const std::string& chain, const std::vector<Image>& inputs,
                      const Configuration& configuration = {GetParam()}) {
         return run_chain(configuration.device, chain, inputs, configuration);

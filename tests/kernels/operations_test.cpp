@@ -3,13 +3,11 @@
 
 #include <limits>
 
+#include "tests/kernels/drawn.hpp"
 #include "tests/kernels/one_node.hpp"
 
 namespace pixelbench {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 Image painted(const Format& format, const Picture::Function& sample) {
     const Image image(format);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "tests/engine/pipelines.hpp"
+#include "tests/kernels/drawn.hpp"
 
 namespace pixelbench {
 namespace {
@@ -21,12 +22,6 @@ Image squares(PixelType type, bool reversed) {
         if ((x / 15 + y / 15) % 4 == 0) level += 60 * scale + mixed % (131 * scale);
         image.set(x, y, 0, reversed ? 255 * scale - level : level);
     }
-    return image;
-}
-
-Image row_of(const std::vector<double>& samples, int channels = 1, PixelType type = PixelType::f32) {
-    const Image image({static_cast<int>(samples.size()) / channels, 1, channels, type});
-    for (int i = 0; i < std::ssize(samples); ++i) image.set(i / channels, 0, i % channels, samples[i]);
     return image;
 }
 

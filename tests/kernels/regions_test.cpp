@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "core/error.hpp"
+#include "tests/kernels/drawn.hpp"
 #include "tests/kernels/one_node.hpp"
 
 namespace pixelbench {
@@ -14,23 +15,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-Image drawn(const Format& format, const std::function<double(int x, int y)>& level) {
-    const Image image(format);
-    regions::paint(image, level);
-    return image;
-}
-
 Image listed(PixelType type, int height, const std::vector<double>& levels) {
     const int width = static_cast<int>(levels.size()) / height;
     return drawn({width, height, 1, type}, [&](int x, int y) { return levels[y * width + x]; });
-}
-
-/// A digit for each label, '#' for 255 and '.' for 0.
-Image sketched(PixelType type, const std::vector<std::string>& rows) {
-    return drawn({static_cast<int>(rows[0].size()), static_cast<int>(rows.size()), 1, type},
-                 [&](int x, int y) { return rows[y][x] == '#' ? 255 : std::max(rows[y][x] - '0', 0); });
 }
 
 /// One line from the top left corner inwards.

@@ -7,27 +7,12 @@
 #include <opencv2/photo.hpp>
 
 #include "core/graph/chain.hpp"
+#include "tests/kernels/drawn.hpp"
 #include "tests/kernels/reference.hpp"
 #include "tests/support/devices.hpp"
 
 namespace pixelbench {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-Image drawn(const Format& format, const Picture::Function& sample) {
-    const Image image(format);
-    for (int y = 0; y < format.height; ++y) {
-        for (int i = 0; i < format.width * format.channels; ++i)
-            image.set(i / format.channels, y, i % format.channels, sample(i / format.channels, y, i % format.channels));
-    }
-    return image;
-}
-
-Image row_of(const std::vector<double>& samples) {
-    return drawn({static_cast<int>(samples.size()), 1, 1, PixelType::f32}, [&](int x, int, int) { return samples[x]; });
-}
 
 /// A middling grey with a few specks, each of which draws the element.
 Image specks(const Format& format) {

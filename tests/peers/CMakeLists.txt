@@ -3,6 +3,7 @@ pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(peer_benchmark ${sources})
+pixelbench_compile_by_folder(peer_benchmark)
 target_link_libraries(peer_benchmark PRIVATE pixelbench_gpu pixelbench_kernels opencv_core opencv_imgproc opencv_calib3d opencv_photo PkgConfig::OPENBLAS)
 if(CUDA_HEADERS)
     target_include_directories(peer_benchmark SYSTEM PRIVATE ${CUDA_HEADERS})

@@ -19,12 +19,17 @@ struct Frames {
     std::vector<cv::_InputOutputArray> spare;
 };
 
+inline constexpr Format gray{0, 0, 1, PixelType::u8};
+inline constexpr Format gray16{0, 0, 1, PixelType::u16};
+inline constexpr Format gray_floats{0, 0, 1, PixelType::f32};
+inline constexpr Format rgb{0, 0, 3, PixelType::u8};
+
 struct PeerCase {
     /// The files in nvidia/ know a case by this name.
     std::string name;
     std::string chain;
     /// Without a size, it is that of the run.
-    Format input{0, 0, 1, PixelType::u8};
+    Format input = gray;
     std::function<void(const Frames&)> opencv;
     /// What `opencv` calls. Any other library than OpenCV runs on the CPU only.
     std::string library = "OpenCV";

@@ -9,9 +9,6 @@
 namespace pixelbench {
 namespace {
 
-constexpr Format gray{0, 0, 1, PixelType::u8};
-constexpr Format rgb{0, 0, 3, PixelType::u8};
-
 auto gaussian(int size) {
     return [size](const Frames& frames) { cv::GaussianBlur(frames.in, frames.out, {size, size}, 0); };
 }

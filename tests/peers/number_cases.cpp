@@ -3,11 +3,6 @@
 namespace pixelbench {
 namespace {
 
-constexpr Format gray{0, 0, 1, PixelType::u8};
-constexpr Format rgb{0, 0, 3, PixelType::u8};
-constexpr Format gray_shorts{0, 0, 1, PixelType::u16};
-constexpr Format gray_floats{0, 0, 1, PixelType::f32};
-
 /// minMaxLoc takes one channel, and of noise the extremes of all are those of each.
 void statistics(const Frames& f) {
     cv::Scalar mean;
@@ -112,14 +107,14 @@ std::vector<PeerCase> number_cases() {
     };
     return {{"statistics gray", "statistics", gray, statistics, "OpenCV", 1e-11},
             {"statistics rgb", "statistics", rgb, statistics, "OpenCV", 1e-11},
-            {"statistics u16", "statistics", gray_shorts, statistics, "OpenCV", 1e-11},
+            {"statistics u16", "statistics", gray16, statistics, "OpenCV", 1e-11},
             {"statistics f32", "statistics", gray_floats, statistics, "OpenCV", 1e-9},
             {"number mean", "number", gray, mean, "OpenCV", 1e-6},
-            {"number median u16", "number of=median", gray_shorts},
+            {"number median u16", "number of=median", gray16},
             {"number median f32", "number of=median", gray_floats},
             {"histogram gray", "histogram", gray, histogram(256), "OpenCV", 0},
             {"histogram rgb", "histogram", rgb, histogram(256), "OpenCV", 0},
-            {"histogram u16", "histogram", gray_shorts, histogram(65536), "OpenCV", 0},
+            {"histogram u16", "histogram", gray16, histogram(65536), "OpenCV", 0},
             {"histogram f32", "histogram", gray_floats, histogram(1), "OpenCV", 0},
             {"compare", "compare", gray, compare(), "OpenCV's parts", 1e-12},
             // Strengths that are nearly equal may change places.

@@ -6,9 +6,9 @@
 namespace pixelbench {
 namespace {
 
-using Shape = std::function<void(cv::Mat&)>;
+using Painter = std::function<void(cv::Mat&)>;
 
-Shape labelled(const Shape& shape, int connectivity) {
+Painter labelled(const Painter& shape, int connectivity) {
     return [=](cv::Mat& labels) {
         cv::Mat mask(labels.size(), CV_8U);
         cv::RNG(1).fill(mask, cv::RNG::UNIFORM, 0, 256);
@@ -45,12 +45,12 @@ std::vector<PeerCase> object_cases() {
     // These calls have no OpenCL path.
     const std::string library = "OpenCV's CPU";
     constexpr Format labels{0, 0, 1, PixelType::u32};
-    const std::vector<std::tuple<std::string, Shape, int>> shapes{{"blobs 8", make_blobs, 8},
-                                                                  {"blobs 4", make_blobs, 4},
-                                                                  {"spiral 8", make_spiral, 8},
-                                                                  {"checkerboard 8", make_checkerboard, 8},
-                                                                  {"checkerboard 4", make_checkerboard, 4},
-                                                                  {"huge object 8", make_huge_object, 8}};
+    const std::vector<std::tuple<std::string, Painter, int>> shapes{{"blobs 8", make_blobs, 8},
+                                                                    {"blobs 4", make_blobs, 4},
+                                                                    {"spiral 8", make_spiral, 8},
+                                                                    {"checkerboard 8", make_checkerboard, 8},
+                                                                    {"checkerboard 4", make_checkerboard, 4},
+                                                                    {"huge object 8", make_huge_object, 8}};
     std::vector<PeerCase> cases;
     for (const auto& [name, shape, count] : shapes) {
         const int connectivity = count;

@@ -10,10 +10,6 @@ namespace {
 
 using Call = std::function<void(const Frames&)>;
 
-constexpr Format gray{0, 0, 1, PixelType::u8};
-constexpr Format rgb{0, 0, 3, PixelType::u8};
-constexpr Format gray_floats = {0, 0, 1, PixelType::f32};
-
 Call resize(double scale, int method) {
     return [=](const Frames& f) {
         const auto scaled = [scale](int side) { return static_cast<int>(std::lround(side * scale)); };

@@ -4,11 +4,6 @@
 namespace pixelbench {
 namespace {
 
-constexpr Format gray{0, 0, 1, PixelType::u8};
-constexpr Format rgb{0, 0, 3, PixelType::u8};
-constexpr Format gray16{0, 0, 1, PixelType::u16};
-constexpr Format gray_floats{0, 0, 1, PixelType::f32};
-
 void add_masks(std::vector<PeerCase>& cases) {
     const auto in_range = [](const cv::Scalar& low, const cv::Scalar& high) {
         return [=](const Frames& f) { cv::inRange(f.in, low, high, f.out); };

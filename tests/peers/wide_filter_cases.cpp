@@ -6,13 +6,10 @@
 namespace pixelbench {
 namespace {
 
-constexpr Format gray{0, 0, 1, PixelType::u8};
-constexpr Format gray16{0, 0, 1, PixelType::u16};
-constexpr Format rgb{0, 0, 3, PixelType::u8};
 /// For calls that would take OpenCV minutes.
 constexpr Format small_gray{1920, 1080, 1, PixelType::u8};
 
-PeerCase median(int size) {
+PeerCase wide_median(int size) {
     return {"wide median " + std::to_string(size), "median size=" + std::to_string(size), gray,
             [size](const Frames& frames) { cv::medianBlur(frames.in, frames.out, size); }};
 }
@@ -107,9 +104,9 @@ std::vector<PeerCase> wide_filter_cases() {
     // OpenCV rounds positions to 1/32 of a pixel.
     constexpr double position_tolerance = 0.04;
     return {
-        median(9),
-        median(15),
-        median(51),
+        wide_median(9),
+        wide_median(15),
+        wide_median(51),
         {"wide median 15 u16", "median size=15", gray16},
         {"wide median 51 u16", "median size=51", gray16},
         {"wide median 15 f32", "median size=15", gray.with(PixelType::f32)},

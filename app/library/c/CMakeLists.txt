@@ -1,6 +1,7 @@
 # libpixelbench.so, which shows nothing but the functions of pixelbench.h.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(pixelbench_c SHARED ${sources})
+pixelbench_compile_by_folder(pixelbench_c)
 set_target_properties(pixelbench_c PROPERTIES OUTPUT_NAME pixelbench EXPORT_NAME pixelbench
     VERSION ${PROJECT_VERSION} SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     PUBLIC_HEADER ${CMAKE_CURRENT_SOURCE_DIR}/pixelbench.h

@@ -240,7 +240,11 @@ void CanvasScene::draw_wire(QPainter& painter, const Wire& wire, const QPainterP
     painter.setFont(sized_font(10));
     painter.setPen(theme().faint);
     const QString direction = QString(crossing.download ? "download\n" : "") + (crossing.upload ? "upload" : "");
-    painter.drawText(QRectF(middle + QPointF(-40, 7), QSizeF(80, 30)), Qt::AlignHCenter, direction);
+    const QRectF room(middle + QPointF(-40, 7), QSizeF(80, 30));
+    const QRectF words = painter.boundingRect(room, Qt::AlignHCenter, direction.trimmed());
+    // A wire that bends downwards runs on behind them.
+    painter.fillRect(words, theme().canvas);
+    painter.drawText(words, Qt::AlignHCenter, direction);
 }
 
 void CanvasScene::drawForeground(QPainter* painter, const QRectF& /*rect*/) {

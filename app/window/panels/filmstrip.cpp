@@ -14,7 +14,7 @@
 namespace pixelbench::app {
 namespace {
 
-enum Role { path_role = Qt::UserRole, tried_role };
+enum FileRole { path_role = Qt::UserRole, tried_role };
 constexpr QSize picture_size(72, 44);
 
 }  // namespace

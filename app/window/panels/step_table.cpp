@@ -14,7 +14,7 @@
 namespace pixelbench::app {
 namespace {
 
-enum Role { number_role = Qt::UserRole, run_role, node_role };
+enum StepRole { number_role = Qt::UserRole, run_role, node_role };
 constexpr int text_columns = 2;
 
 class StepRow : public QTreeWidgetItem {

@@ -18,7 +18,7 @@ namespace {
 
 /// These keep each kernel within the 32 KiB of local memory that OpenCL promises.
 constexpr int piece_threads = 256;
-constexpr int block_threads = 128;
+constexpr int decoding_threads = 128;
 /// One in this many threads of a group decodes a piece of the group before, to fall into step in time.
 constexpr int run_up_share = 8;
 
@@ -101,7 +101,7 @@ void record_decode(Recorder& recorder, const Layout& layout, std::size_t packet_
     }
     const Buffer* index = record_finding(recorder, layout, packet_capacity, status);
 
-    const int threads = std::min(block_threads, recorder.device.max_threads());
+    const int threads = std::min(decoding_threads, recorder.device.max_threads());
     const bool is_grey = layout.sampling == Sampling::grey;
     const auto pitch = static_cast<int>(output.format.pitch());
     const Buffer* planes = is_grey ? output.buffer : recorder.scratch(std::size_t{64} * layout.blocks());

@@ -15,7 +15,7 @@ namespace pixelbench::kernels::jpeg {
 namespace {
 
 /// Whole warps of each of the six blocks of a 4:2:0 MCU, within 32 KiB of local memory.
-constexpr int block_threads = 192;
+constexpr int encoding_threads = 192;
 constexpr int stuffing_threads = 128;
 /// Each group of the stuffing kernels sums what lies before it, so their number is bounded.
 constexpr int most_stuffing_groups = 1024;
@@ -48,7 +48,7 @@ void record_encode(Recorder& recorder, const EncodeSettings& settings, std::size
     check(layout, image.format, settings.quality);
     capacity = std::min(capacity, largest_encode_capacity);
 
-    const int threads = std::min(block_threads, recorder.device.max_threads());
+    const int threads = std::min(encoding_threads, recorder.device.max_threads());
     const int chunk_mcus = threads / layout.mcu_blocks() - 1;
     if (chunk_mcus < 1) throw Error(fmt::format("work-groups of {} threads are too small to write JPEG", threads));
     const int chunks = divide_up(layout.mcus(), chunk_mcus);

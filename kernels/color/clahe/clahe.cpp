@@ -211,7 +211,7 @@ TileGrid grid_for(const Format& levels, int tiles, double clip) {
     return grid;
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_clahe(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const bool is_float = input.type == PixelType::f32;
     const Format levels{input.width, input.height, 1, is_float ? PixelType::u16 : input.type};
@@ -256,7 +256,7 @@ Operation clahe_operation() {
                             .minimum = 1,
                             .maximum = 64,
                             .slider = {{1, 32}}}},
-            .lower = lower};
+            .lower = lower_clahe};
 }
 
 }  // namespace pixelbench::kernels

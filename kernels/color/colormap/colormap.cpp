@@ -63,7 +63,7 @@ void colormap_row(const RowCall& call) {
     }
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_colormap(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     if (input.channels > 2)
         throw UsageError(
@@ -103,7 +103,7 @@ Operation colormap_operation() {
                                         map_names()),
                        level_parameter("low", "The level of the map's first colour, which NaN gets too.", "0%"),
                        level_parameter("high", "The level of its last; below low, it turns the map around.", "100%")},
-        .lower = lower};
+        .lower = lower_colormap};
 }
 
 }  // namespace pixelbench::kernels

@@ -71,7 +71,7 @@ std::vector<Stage> conversion_stages(const Arguments& arguments, const Format& i
 }
 
 /// A channel of data is no light, so it passes through as alpha does.
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_colorspace(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     std::vector<Stage> stages = conversion_stages(arguments, input.as_data(false));
     if (!input.last_is_data) return stages;
@@ -93,7 +93,7 @@ Operation colorspace_operation() {
                 "Converts between sRGB and HSV, JPEG's YCbCr, CIE Lab or linear light; each channel spans the type's "
                 "range.",
             .parameters = {choice_parameter("from", "The input's space; one of from and to must be rgb.", spaces), to},
-            .lower = lower};
+            .lower = lower_colorspace};
 }
 
 }  // namespace pixelbench::kernels

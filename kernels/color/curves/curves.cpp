@@ -117,7 +117,7 @@ Stage float_stage(const Format& input, const std::vector<double>& cubics, unsign
             .row = [curved](const RowCall& call) { HWY_DYNAMIC_DISPATCH(curves_of_floats)(call, curved); }};
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_curves(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const Matrix& points = arguments.matrix("points");
     if (points.columns != 2) throw UsageError("each point has an input and an output, as in 0,0;0.5,0.6;1,1");
@@ -165,7 +165,7 @@ Operation curves_operation() {
                                         "smooth is a cubic that never overshoots, as SciPy's PchipInterpolator.",
                                         {"smooth", "linear"}),
                        choice_parameter("channel", "The one to change.", {"all", "red", "green", "blue"})},
-        .lower = lower};
+        .lower = lower_curves};
 }
 
 }  // namespace pixelbench::kernels

@@ -10,7 +10,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments&, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_merge(const Arguments&, const std::vector<Format>& inputs) {
     std::vector<Pick> picks;
     for (int port = 0; port < std::ssize(inputs); ++port) {
         if (inputs[port].with_channels(1) != inputs[0].with_channels(1)) {
@@ -46,7 +46,7 @@ Operation merge_operation() {
             .ports = {"first", "second", "third", "fourth"},
             .optional_ports = 2,
             .level_tolerance = 0,
-            .lower = lower};
+            .lower = lower_merge};
 }
 
 }  // namespace pixelbench::kernels

@@ -9,7 +9,7 @@ namespace {
 /// In the order in which the body numbers them.
 constexpr std::array<std::string_view, 3> kinds{"gaussian", "uniform", "salt_pepper"};
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_noise(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const auto kind = static_cast<int>(std::ranges::find(kinds, arguments.text("kind")) - kinds.begin());
     const bool adds = kinds.at(kind) != "salt_pepper";
@@ -56,7 +56,7 @@ Operation noise_operation() {
                         .minimum = 0,
                         .maximum = 1 << 24,
                         .slider = {{0, 100}}}},
-        .lower = lower};
+        .lower = lower_noise};
 }
 
 }  // namespace pixelbench::kernels

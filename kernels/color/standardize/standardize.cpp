@@ -7,7 +7,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_standardize(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const bool widens =
         input.color_channels() == 1 && (arguments.numbers("mean").size() == 3 || arguments.numbers("std").size() == 3);
@@ -48,7 +48,7 @@ Operation standardize_operation() {
                         .help = "The standard deviation, likewise.",
                         .initial = std::string("0.229,0.224,0.225"),
                         .minimum = 1e-9}},
-        .lower = lower};
+        .lower = lower_standardize};
 }
 
 }  // namespace pixelbench::kernels

@@ -74,7 +74,7 @@ float fixed_level(const Arguments& arguments, PixelType type) {
     return static_cast<float>(std::floor(level));
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_threshold(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const auto method = parse_name<ThresholdMethod>(arguments.text("method"), methods, "method");
     const bool automatic = method != ThresholdMethod::fixed;
@@ -129,7 +129,7 @@ Operation threshold_operation() {
                         .minimum = 0,
                         .maximum = 100}},
         .level_tolerance = 0,
-        .lower = lower};
+        .lower = lower_threshold};
 }
 
 }  // namespace pixelbench::kernels

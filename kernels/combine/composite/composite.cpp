@@ -32,7 +32,7 @@ Stages::Handle matched(Stages& stages, int port, Format& format, PixelType type,
     return image;
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_composite(const Arguments& arguments, const std::vector<Format>& inputs) {
     Format a = inputs[0];
     Format b = inputs[1];
     require_one_size({a, b});
@@ -72,7 +72,7 @@ Operation composite_operation() {
         .parameters =
             {choice_parameter("mode", "How B's colour mixes with A's, as in CSS.", {modes.begin(), modes.end()}),
              {.name = "opacity", .help = "A factor on B's alpha.", .default_value = 1.0, .minimum = 0, .maximum = 1}},
-        .lower = lower};
+        .lower = lower_composite};
 }
 
 }  // namespace pixelbench::kernels

@@ -51,7 +51,7 @@ const std::map<std::string, std::vector<float>, std::less<>> weights{
     {"and", {0, 0, 0, 1}},   {"or", {0, 1, 1, -1}},   {"xor", {0, 1, 1, -2}},   {"and_not", {0, 1, 0, -1}},
     {"nand", {1, 0, 0, -1}}, {"nor", {1, -1, -1, 1}}, {"xnor", {1, -1, -1, 2}}, {"not", {1, -1, 0, 0}}};
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_logic(const Arguments& arguments, const std::vector<Format>& inputs) {
     const std::string& mode = arguments.text("mode");
     if (mode != "not" && inputs.size() < 2)
         throw UsageError(fmt::format("mode={} needs the input 'B'; in a chain, add B=@in2", mode));
@@ -92,7 +92,7 @@ Operation logic_operation() {
             .parameters = {choice_parameter("mode", "and_not takes B away from A. Only not does without B.",
                                             {"and", "or", "xor", "and_not", "nand", "nor", "xnor", "not"})},
             .level_tolerance = 0,
-            .lower = lower};
+            .lower = lower_logic};
 }
 
 }  // namespace pixelbench::kernels

@@ -45,7 +45,7 @@ std::vector<Stage> layer_stages(const Arguments& arguments, const Format& a, For
     return chain;
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_overlay(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& a = inputs[0];
     std::vector<Stage> chain = layer_stages(arguments, a, inputs[1]);
     const float white = full_scale(chain.back().output.type);
@@ -91,7 +91,7 @@ Operation overlay_operation() {
              {.name = "opacity", .help = "A factor on B's alpha.", .default_value = 1.0, .minimum = 0, .maximum = 1}},
         // A scaled B has its colour and its alpha rounded first.
         .level_tolerance = 1.5,
-        .lower = lower};
+        .lower = lower_overlay};
 }
 
 }  // namespace pixelbench::kernels

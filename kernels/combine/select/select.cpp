@@ -80,7 +80,7 @@ HWY_EXPORT(select_packed);
 
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_select(const Arguments& arguments, const std::vector<Format>& inputs) {
     require_one_size(inputs);
     const Format& a = inputs[0];
     const bool has_b = inputs.size() > 2;
@@ -113,7 +113,7 @@ Operation select_operation() {
             .parameters = {level_parameter("fill", "Takes the place of a B that is not connected; A's alpha is kept.",
                                            "0%")},
             .level_tolerance = 0,
-            .lower = lower};
+            .lower = lower_select};
 }
 
 }  // namespace pixelbench::kernels

@@ -13,7 +13,7 @@ namespace pixelbench::kernels {
 
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_canny(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const double low = arguments.level("low", input.type);
     const double high = arguments.level("high", input.type);
@@ -60,7 +60,7 @@ Operation canny_operation() {
                            choice_parameter("norm", "The gradient as |gx| + |gy|, or as the root of their squares.",
                                             {"l1", "l2"})},
             .level_tolerance = 0,
-            .lower = lower};
+            .lower = lower_canny};
 }
 
 }  // namespace pixelbench::kernels

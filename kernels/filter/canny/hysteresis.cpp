@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::uint8_t weak = 1;
 constexpr std::uint8_t strong = 255;
-constexpr int band_rows = 64;
+constexpr int flood_band_rows = 64;
 
 /// Makes weak pixels strong, within some rows of the map.
 class Follower {
@@ -77,14 +77,14 @@ private:
 void follow_on_cpu(const View& map, const View& output) {
     const int height = map.format.height;
     const std::size_t pitch = map.format.pitch();
-    parallel_ranges(divide_up(height, band_rows), 1, [&](int begin, int end) {
-        const Range rows{begin * band_rows, std::min(end * band_rows, height)};
+    parallel_ranges(divide_up(height, flood_band_rows), 1, [&](int begin, int end) {
+        const Range rows{begin * flood_band_rows, std::min(end * flood_band_rows, height)};
         std::memcpy(output.row(rows.begin), map.row(rows.begin), rows.count() * pitch);
         Follower follower(output, rows);
         for (int y = rows.begin; y < rows.end; ++y) follower.start_in(y);
     });
     Follower follower(output, {0, height});
-    for (int y = band_rows; y < height; y += band_rows) {
+    for (int y = flood_band_rows; y < height; y += flood_band_rows) {
         follower.start_in(y - 1);
         follower.start_in(y);
     }
@@ -96,7 +96,7 @@ void follow_on_cpu(const View& map, const View& output) {
     });
 }
 
-void record(Recorder& recorder) {
+void record_hysteresis(Recorder& recorder) {
     const View map = recorder.inputs[0];
     const View output = recorder.output;
     if (!recorder.on_gpu()) {
@@ -118,7 +118,7 @@ Stage hysteresis_stage(const Format& map) {
         throw UsageError(
             fmt::format("edges are followed in at most 2 gigapixels, and this is {}x{}", map.width, map.height));
     }
-    return {.shape = Shape::whole, .output = map, .arithmetic = 4, .record = record};
+    return {.shape = Shape::whole, .output = map, .arithmetic = 4, .record = record_hysteresis};
 }
 
 }  // namespace pixelbench::kernels

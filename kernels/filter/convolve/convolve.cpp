@@ -39,7 +39,7 @@ std::optional<Factors> factorise(const Matrix& kernel) {
     return factors;
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_convolve(const Arguments& arguments, const std::vector<Format>& inputs) {
     Matrix kernel = arguments.matrix("kernel");
     if (arguments.boolean("flip")) std::ranges::reverse(kernel.cells);
     const LinearFilter filter{.border = border_of(arguments),
@@ -77,7 +77,7 @@ Operation convolve_operation() {
                         .help = "Turns the kernel by 180 degrees: a true convolution.",
                         .default_value = false},
                        border_parameter()},
-        .lower = lower};
+        .lower = lower_convolve};
 }
 
 }  // namespace pixelbench::kernels

@@ -28,7 +28,7 @@ std::vector<Stage> spreading_stages(const Format& floats, const Arguments& argum
     return {dense_stage(floats, psf, filter)};
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_deconvolve(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format floats = inputs[0].with(PixelType::f32);
     const std::vector<Stage> spread = spreading_stages(floats, arguments, false);
     const std::vector<Stage> gather = spreading_stages(floats, arguments, true);
@@ -79,7 +79,7 @@ Operation deconvolve_operation() {
                             .minimum = 1,
                             .maximum = 31},
                            border_parameter()},
-            .lower = lower};
+            .lower = lower_deconvolve};
 }
 
 }  // namespace pixelbench::kernels

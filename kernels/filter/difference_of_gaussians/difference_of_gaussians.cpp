@@ -16,7 +16,7 @@ namespace {
 /// Its kernel has 249 weights.
 constexpr double largest_sigma = 31;
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_difference_of_gaussians(const Arguments& arguments, const std::vector<Format>& inputs) {
     const double low = arguments.number("low_sigma");
     const double high = arguments.number("high_sigma") > 0 ? arguments.number("high_sigma") : 1.6 * low;
     if (high < low || high > largest_sigma) {
@@ -57,7 +57,7 @@ Operation difference_of_gaussians_operation() {
                             .maximum = largest_sigma,
                             .slider = {{0, 20}}},
                            border_parameter(Border::replicate)},
-            .lower = lower};
+            .lower = lower_difference_of_gaussians};
 }
 
 }  // namespace pixelbench::kernels

@@ -41,7 +41,7 @@ Handle add_guide(Stages& stages, const std::vector<Format>& inputs) {
     return stages.add(std::move(spread), {floats});
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_guided(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format floats = inputs[0].with(PixelType::f32);
     const int size = 2 * arguments.integer("radius") + 1;
     const std::vector weights(size, 1.0 / size);
@@ -100,7 +100,7 @@ Operation guided_operation() {
                             .minimum = 1e-9,
                             .slider = {{0.0001, 0.1}}},
                            border_parameter()},
-            .lower = lower};
+            .lower = lower_guided};
 }
 
 }  // namespace pixelbench::kernels

@@ -112,7 +112,7 @@ void integral_on_cpu(const View& input, const View& output) {
     });
 }
 
-void record(Recorder& recorder) {
+void record_integral(Recorder& recorder) {
     const View input = recorder.inputs[0];
     const View output = recorder.output;
     const Format& format = input.format;
@@ -152,7 +152,7 @@ void record(Recorder& recorder) {
     sum_blocks(2);
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_integral(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const PixelType type = parse_pixel_type(arguments.text("to"));
     const auto most_pixels =
@@ -166,7 +166,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     return {{.shape = Shape::whole,
              .output = input.with(type).as_data(),
              .arithmetic = 2.0 * input.channels,
-             .record = record}};
+             .record = record_integral}};
 }
 
 }  // namespace
@@ -184,7 +184,7 @@ Operation integral_operation() {
                                             {"f32", "u32"})},
             .level_tolerance = 0,
             .float_tolerance = 1e-7,
-            .lower = lower};
+            .lower = lower_integral};
 }
 
 }  // namespace pixelbench::kernels

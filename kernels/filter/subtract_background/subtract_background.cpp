@@ -9,7 +9,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_subtract_background(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& format = inputs[0];
     const Border border = border_of(arguments);
     const bool light = arguments.text("background") == "light";
@@ -57,7 +57,7 @@ Operation subtract_background_operation() {
                            choice_parameter("output", "The image without its background, or the background itself.",
                                             {"corrected", "background"}),
                            border_parameter()},
-            .lower = lower};
+            .lower = lower_subtract_background};
 }
 
 }  // namespace pixelbench::kernels

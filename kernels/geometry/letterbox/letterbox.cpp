@@ -16,7 +16,7 @@ Parameter side_parameter(std::string name, std::string help) {
     return side;
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_letterbox(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const int width = arguments.integer("width");
     const int height = arguments.integer("height");
@@ -28,7 +28,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     return stages;
 }
 
-PixelSteps steps(const Arguments& arguments, const Format& input, const Format& result) {
+PixelSteps letterbox_steps(const Arguments& arguments, const Format& input, const Format& result) {
     const Format fitted = fitted_within(input, result.width, result.height, arguments.boolean("enlarge"));
     return {1.0 * input.width / fitted.width, 0, 0, 1.0 * input.height / fitted.height};
 }
@@ -45,8 +45,8 @@ Operation letterbox_operation() {
         .help =
             "Fits the image within a size and centres it between bars; an odd pixel goes to the right or lower one.",
         .parameters = parameters,
-        .lower = lower,
-        .steps = steps};
+        .lower = lower_letterbox,
+        .steps = letterbox_steps};
 }
 
 }  // namespace pixelbench::kernels

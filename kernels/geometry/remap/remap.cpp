@@ -8,7 +8,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_remap(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& map = inputs[1];
     const bool is_pair = inputs.size() == 3;
     if (map.type != PixelType::f32 || map.channels != (is_pair ? 1 : 2) || map != inputs.back()) {
@@ -36,7 +36,7 @@ Operation remap_operation() {
                                             .kind = Kind::boolean,
                                             .help = "The map holds offsets from each pixel, as an optical flow does.",
                                             .default_value = false}}),
-            .lower = lower,
+            .lower = lower_remap,
             .steps = [](const Arguments&, const Format&, const Format&) { return PixelSteps{}; }};
 }
 

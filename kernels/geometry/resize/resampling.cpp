@@ -83,7 +83,7 @@ int shared_span(const Resampling& resampling) {
     return shrinks_within(8) && resampling.output.channels < 4 ? 4 * narrow_span : 0;
 }
 
-void record(Recorder& recorder, const Resampling& resampling) {
+void record_resampling(Recorder& recorder, const Resampling& resampling) {
     const Format& format = resampling.output;
     constexpr int tile_width = 64;
     const int span = shared_span(resampling);
@@ -131,7 +131,7 @@ Stage resize_stage(const Format& input, const Format& output, ResizeMethod metho
                       .make_table = [resampling] { return resampling.table(); },
                       .make_rows = [=] { return resize_on_cpu(input, output, method); },
                       .rows_bytes = resize_table_bytes(input, output, method)},
-            .record = [resampling](Recorder& recorder) { record(recorder, resampling); }};
+            .record = [resampling](Recorder& recorder) { record_resampling(recorder, resampling); }};
 }
 
 std::vector<Parameter> resampling_parameters() {

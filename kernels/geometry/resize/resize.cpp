@@ -9,7 +9,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_resize(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     double scale_x = static_cast<double>(arguments.integer("width")) / input.width;
     double scale_y = static_cast<double>(arguments.integer("height")) / input.height;
@@ -57,7 +57,7 @@ Operation resize_operation() {
             .help = "Resamples to a new size, as OpenCV's resize, or with antialias as Pillow's.",
             .ports = {labels_port("image")},
             .parameters = parameters,
-            .lower = lower,
+            .lower = lower_resize,
             .steps = [](const Arguments&, const Format& input, const Format& result) -> PixelSteps {
                 return {1.0 * input.width / result.width, 0, 0, 1.0 * input.height / result.height};
             }};

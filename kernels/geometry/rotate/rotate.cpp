@@ -9,7 +9,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_rotate(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const double angle = arguments.number("angle");
     const bool expands = arguments.boolean("expand");
@@ -37,7 +37,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
                        arguments)};
 }
 
-PixelSteps steps(const Arguments& arguments, const Format& /*input*/, const Format& /*result*/) {
+PixelSteps rotate_steps(const Arguments& arguments, const Format& /*input*/, const Format& /*result*/) {
     const double angle = arguments.number("angle") * std::numbers::pi / 180;
     return {std::cos(angle), std::sin(angle), -std::sin(angle), std::cos(angle)};
 }
@@ -60,8 +60,8 @@ Operation rotate_operation() {
                                             .help = "Grows the image to hold its corners, rather than keep its size.",
                                             .default_value = true}}),
             .float_tolerance = warp_float_tolerance,
-            .lower = lower,
-            .steps = steps};
+            .lower = lower_rotate,
+            .steps = rotate_steps};
 }
 
 }  // namespace pixelbench::kernels

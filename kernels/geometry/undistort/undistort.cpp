@@ -12,8 +12,8 @@ namespace {
 
 /// The focal lengths and the centre.
 std::array<double, 4> camera_of(const Matrix& camera, const Format& image) {
-    const double side = std::max(image.width, image.height);
-    if (camera.cells == std::vector{0.0}) return {side, side, (image.width - 1) / 2.0, (image.height - 1) / 2.0};
+    const double focal = std::max(image.width, image.height);
+    if (camera.cells == std::vector{0.0}) return {focal, focal, (image.width - 1) / 2.0, (image.height - 1) / 2.0};
     if (camera.rows == 3 && camera.columns == 3) {
         const std::array numbers{camera.at(0, 0), camera.at(1, 1), camera.at(0, 2), camera.at(1, 2)};
         const auto [focal_x, focal_y, centre_x, centre_y] = numbers;
@@ -25,7 +25,7 @@ std::array<double, 4> camera_of(const Matrix& camera, const Format& image) {
                                  to_text(camera)));
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_undistort(const Arguments& arguments, const std::vector<Format>& inputs) {
     const std::vector<double> coefficients = arguments.numbers("coefficients");
     std::array<float, 12> numbers{};
     if (coefficients.size() > numbers.size() - 4) {
@@ -56,7 +56,7 @@ Operation undistort_operation() {
                   .minimum = 1,
                   .maximum = 3}}),
             .float_tolerance = warp_float_tolerance,
-            .lower = lower};
+            .lower = lower_undistort};
 }
 
 }  // namespace pixelbench::kernels

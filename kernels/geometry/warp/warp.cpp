@@ -29,7 +29,7 @@ Homography homography_of(const Matrix& matrix) {
     return given;
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_warp(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Matrix& matrix = arguments.matrix("matrix");
     if (matrix.columns != 3)
         throw UsageError(fmt::format("matrix has {} columns; it must be 2x3 or 3x3", matrix.columns));
@@ -46,7 +46,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     return {warp_stage(inputs[0], output, arguments.boolean("inverse") ? given : inverse, arguments)};
 }
 
-PixelSteps steps(const Arguments& arguments, const Format& /*input*/, const Format& /*result*/) {
+PixelSteps warp_steps(const Arguments& arguments, const Format& /*input*/, const Format& /*result*/) {
     const Homography given = homography_of(arguments.matrix("matrix"));
     const Homography back = arguments.boolean("inverse") ? given : adjugate(given);
     if (back[6] != 0 || back[7] != 0) return {};
@@ -72,8 +72,8 @@ Operation warp_operation() {
                                            pixels_parameter("width", "The output's width; 0 for the input's."),
                                            pixels_parameter("height", "The output's height; 0 for the input's.")}),
             .float_tolerance = warp_float_tolerance,
-            .lower = lower,
-            .steps = steps};
+            .lower = lower_warp,
+            .steps = warp_steps};
 }
 
 }  // namespace pixelbench::kernels

@@ -11,7 +11,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_corners(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& image = inputs[0];
     const Format tensor{image.width, image.height, 3, PixelType::f32};
     const int size = arguments.integer("size");
@@ -71,7 +71,7 @@ Operation corners_operation() {
                             .minimum = 0,
                             .maximum = 0.25}},
             .float_tolerance = 1e-6,
-            .lower = lower};
+            .lower = lower_corners};
 }
 
 }  // namespace pixelbench::kernels

@@ -94,7 +94,7 @@ Binning binning_of(const Arguments& arguments, PixelType type) {
     return {arguments.integer("bins"), false, std::ceil(low), std::floor(high)};
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_histogram(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& image = inputs[0];
     check_countable(image.pixels(), image);
     const Binning binning = binning_of(arguments, image.type);
@@ -136,7 +136,7 @@ Operation histogram_operation() {
                                        "one level beyond it on integers.",
                                        "100%")},
         .float_tolerance = 1e-6,
-        .lower = lower};
+        .lower = lower_histogram};
 }
 
 }  // namespace pixelbench::kernels

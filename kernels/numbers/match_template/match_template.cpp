@@ -125,7 +125,7 @@ void record_matching(Recorder& recorder, const Matching& matching, int method) {
     }
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_match_template(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& image = inputs[0];
     const Format& pattern = inputs[1];
     if (pattern.type != image.type || pattern.color_channels() != image.color_channels()) {
@@ -163,7 +163,7 @@ Operation match_template_operation() {
             {methods.begin(), methods.end()})},
         .exact = false,
         .float_tolerance = 2e-5,
-        .lower = lower};
+        .lower = lower_match_template};
 }
 
 }  // namespace pixelbench::kernels

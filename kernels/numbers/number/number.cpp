@@ -38,7 +38,7 @@ Stage from_moments(int measure, float deviations, Scaling scaling) {
     return {.shape = Shape::whole, .output = number_format(), .arithmetic = 0, .record = record};
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_number(const Arguments& arguments, const std::vector<Format>& inputs) {
     const std::string& of = arguments.text("of");
     const Scaling scaling{static_cast<float>(arguments.number("gain")),
                           static_cast<float>(arguments.level("offset", inputs[0].type))};
@@ -82,7 +82,7 @@ Operation number_operation() {
                            {.name = "gain", .help = "A factor.", .default_value = 1.0, .slider = {{0, 4}}},
                            level_parameter("offset", "Added last.", "0%")},
             .float_tolerance = 1e-6,
-            .lower = lower};
+            .lower = lower_number};
 }
 
 }  // namespace pixelbench::kernels

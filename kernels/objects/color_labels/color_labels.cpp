@@ -35,7 +35,7 @@ void color_row(const std::uint32_t* labels, std::byte* to, int width) {
     }
 }
 
-void record(Recorder& recorder) {
+void record_color_labels(Recorder& recorder) {
     const View labels = recorder.inputs[0];
     const View output = recorder.output;
     if (recorder.on_gpu()) {
@@ -68,7 +68,7 @@ Operation color_labels_operation() {
                 stages.push_back({.shape = Shape::whole,
                                   .output = mask_format(inputs[0]).with_channels(3),
                                   .arithmetic = 0,
-                                  .record = record});
+                                  .record = record_color_labels});
                 return over_image(std::move(stages), inputs, arguments);
             }};
 }

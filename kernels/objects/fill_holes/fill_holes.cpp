@@ -45,7 +45,7 @@ void fill_on_cpu(const View& labels, const View& holes, const View& output, std:
                     [&](int x, int y, auto owner) { output.row<std::uint32_t>(y)[x] = owner.load(relaxed); });
 }
 
-void record(Recorder& recorder, int diagonals) {
+void record_fill_holes(Recorder& recorder, int diagonals) {
     const View labels = recorder.inputs[0];
     const View holes = recorder.inputs[1];
     const View output = recorder.output;
@@ -61,16 +61,17 @@ void record(Recorder& recorder, int diagonals) {
         strips.launch(recorder, "fill_labels", {holes, output}, {owners, diagonals, phase});
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_fill_holes(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const int connectivity = object_connectivity(arguments);
     if (input.type != PixelType::u32) return hole_stages(input, connectivity, PixelType::u8);
     Stages stages(inputs);
-    stages.add({.shape = Shape::whole,
-                .output = input,
-                .arithmetic = 0,
-                .record = [connectivity](Recorder& recorder) { record(recorder, connectivity == 8 ? 1 : 0); }},
-               {Stages::port(), stages.add_chain(hole_stages(input, connectivity, PixelType::u32), Stages::port())});
+    stages.add(
+        {.shape = Shape::whole,
+         .output = input,
+         .arithmetic = 0,
+         .record = [connectivity](Recorder& recorder) { record_fill_holes(recorder, connectivity == 8 ? 1 : 0); }},
+        {Stages::port(), stages.add_chain(hole_stages(input, connectivity, PixelType::u32), Stages::port())});
     return stages.finish();
 }
 
@@ -86,7 +87,7 @@ Operation fill_holes_operation() {
             .parameters = {object_connectivity_parameter(
                 4, "The background's: with 8, it also gets out between two pixels that meet at a corner.")},
             .level_tolerance = 0,
-            .lower = lower};
+            .lower = lower_fill_holes};
 }
 
 }  // namespace pixelbench::kernels

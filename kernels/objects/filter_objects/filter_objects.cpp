@@ -110,7 +110,7 @@ void require_room_on_gpu(Recorder& recorder, const Buffer* highest, int room) {
     });
 }
 
-void record(Recorder& recorder, const Rule& rule) {
+void record_filter_objects(Recorder& recorder, const Rule& rule) {
     const View labels = recorder.inputs[0];
     const View output = recorder.output;
     const Buffer* entries = recorder.scratch((rule.room + std::size_t{1}) * sizeof(Label));
@@ -136,7 +136,7 @@ void record(Recorder& recorder, const Rule& rule) {
     strips.launch(recorder, "paint_kept", {output}, {entries, as_mask ? 1 : 0});
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_filter_objects(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     require_countable(input);
     const bool are_labels = input.type == PixelType::u32;
@@ -153,7 +153,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     stages.push_back({.shape = Shape::whole,
                       .output = are_labels ? input : mask_format(input),
                       .arithmetic = 1,
-                      .record = [rule](Recorder& recorder) { record(recorder, rule); }});
+                      .record = [rule](Recorder& recorder) { record_filter_objects(recorder, rule); }});
     return stages;
 }
 
@@ -184,7 +184,7 @@ Operation filter_objects_operation() {
                            object_connectivity_parameter(8, "Of a mask's objects, as for label."),
                            room_parameter("half the pixels")},
             .level_tolerance = 0,
-            .lower = lower};
+            .lower = lower_filter_objects};
 }
 
 }  // namespace pixelbench::kernels

@@ -51,7 +51,7 @@ void record_maxima(Recorder& recorder, int connectivity, float prominence, float
     });
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_local_maxima(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     require_gray(input);
     require_countable(input);
@@ -88,7 +88,7 @@ Operation local_maxima_operation() {
         .parameters = {prominence, level_parameter("level", "Maxima below this are left out.", "-1e9"),
                        object_connectivity_parameter(8, "The neighbours of a pixel.")},
         .level_tolerance = 0,
-        .lower = lower};
+        .lower = lower_local_maxima};
 }
 
 }  // namespace pixelbench::kernels

@@ -19,7 +19,7 @@ namespace {
 
 using namespace measuring;
 
-void record(Recorder& recorder, int room) {
+void record_measure(Recorder& recorder, int room) {
     const View labels = recorder.inputs[0];
     const View table = recorder.output;
     const std::optional<View> image = recorder.inputs.size() > 1 ? std::optional(recorder.inputs[1]) : std::nullopt;
@@ -42,7 +42,7 @@ void record(Recorder& recorder, int room) {
         strips.launch(recorder, "tally_objects", {image.value_or(labels)}, {table.buffer, pass});
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_measure(const Arguments& arguments, const std::vector<Format>& inputs) {
     require_countable(inputs[0]);
     require_same_size(inputs);
     const std::int64_t pixels = inputs[0].pixels();
@@ -60,7 +60,7 @@ std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& 
     stages.add({.shape = Shape::whole,
                 .output = table_format(sizeof(Header) + room * bytes, read_records),
                 .arithmetic = 0,
-                .record = [room](Recorder& recorder) { record(recorder, room); }},
+                .record = [room](Recorder& recorder) { record_measure(recorder, room); }},
                from);
     return stages.finish();
 }
@@ -79,7 +79,7 @@ Operation measure_operation() {
             .parameters = {room_parameter(
                 "half the pixels up to 1048576, or a sixteenth of the pixels where that is more")},
             .float_tolerance = 1e-8,
-            .lower = lower};
+            .lower = lower_measure};
 }
 
 }  // namespace pixelbench::kernels

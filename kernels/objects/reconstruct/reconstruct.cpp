@@ -45,7 +45,7 @@ void record_channel(Recorder& recorder, const Flood& flood, int channel, bool fa
     });
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_reconstruct(const Arguments& arguments, const std::vector<Format>& inputs) {
     require_same_format(inputs);
     require_countable(inputs[0]);
     const auto record = [connectivity = object_connectivity(arguments),
@@ -74,7 +74,7 @@ Operation reconstruct_operation() {
                            object_connectivity_parameter(8, "The neighbours that a level spreads to.")},
             .level_tolerance = 0,
             .float_tolerance = 0,
-            .lower = lower};
+            .lower = lower_reconstruct};
 }
 
 }  // namespace pixelbench::kernels

@@ -86,7 +86,7 @@ void record_renumbering(Recorder& recorder) {
     });
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_split_objects(const Arguments& arguments, const std::vector<Format>& inputs) {
     require_countable(inputs[0]);
     const Format format = mask_format(inputs[0]);
     const int connectivity = object_connectivity(arguments);
@@ -129,7 +129,7 @@ Operation split_objects_operation() {
                         .slider = {{0, 20}}},
                        object_connectivity_parameter(8, "The neighbours that belong to the same object.")},
         .level_tolerance = 0,
-        .lower = lower};
+        .lower = lower_split_objects};
 }
 
 }  // namespace pixelbench::kernels

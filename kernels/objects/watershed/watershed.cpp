@@ -11,7 +11,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_watershed(const Arguments& arguments, const std::vector<Format>& inputs) {
     require_gray(inputs[0]);
     require_countable(inputs[0]);
     for (const Format& other : inputs) {
@@ -42,7 +42,7 @@ Operation watershed_operation() {
                                         {"dark", "bright"}),
                        object_connectivity_parameter(4, "The neighbours that a label spreads to.")},
         .level_tolerance = 0,
-        .lower = lower};
+        .lower = lower_watershed};
 }
 
 }  // namespace pixelbench::kernels

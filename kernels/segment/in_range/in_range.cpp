@@ -59,7 +59,7 @@ HWY_EXPORT(grey_in_range);
 
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_in_range(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     Stage stage{.output = mask_format(input),
                 .finish = Finish::nothing,
@@ -103,7 +103,7 @@ Operation in_range_operation() {
                             .default_value = std::string("65535"),
                             .initial = std::string("192")}},
             .level_tolerance = 0,
-            .lower = lower};
+            .lower = lower_in_range};
 }
 
 }  // namespace pixelbench::kernels

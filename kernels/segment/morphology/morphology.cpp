@@ -6,7 +6,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_morphology(const Arguments& arguments, const std::vector<Format>& inputs) {
     Stages stages(inputs);
     const Stages::Handle image = Stages::port();
     const auto apply = [&](Extreme extreme, Stages::Handle from) {
@@ -41,7 +41,7 @@ Operation morphology_operation() {
                                                      "blackhat likewise for dark ones; gradient outlines.",
                                                      {"open", "close", "gradient", "tophat", "blackhat"})}),
             .level_tolerance = 0,
-            .lower = lower};
+            .lower = lower_morphology};
 }
 
 }  // namespace pixelbench::kernels

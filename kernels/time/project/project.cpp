@@ -100,7 +100,7 @@ HWY_EXPORT(mean_piece);
 
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_project(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& format = inputs[0];
     if (arguments.text("method") != "mean") {
         return stages_across_pages(
@@ -129,7 +129,7 @@ Operation project_operation() {
                 "follows it runs once.",
             .parameters = {choice_parameter("method", "min and max pass over NaN.", {"mean", "min", "max"})},
             .level_tolerance = 0.5,
-            .lower = lower,
+            .lower = lower_project,
             .earlier_pages = [](const Arguments&) { return all_pages; }};
 }
 

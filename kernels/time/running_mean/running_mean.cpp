@@ -77,7 +77,7 @@ HWY_EXPORT(running_mean_piece);
 
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_running_mean(const Arguments& arguments, const std::vector<Format>& inputs) {
     const int frames = arguments.integer("frames");
     const bool is_float = inputs[0].type == PixelType::f32;
     return stages_across_pages(
@@ -104,7 +104,7 @@ Operation running_mean_operation() {
                             .minimum = 1,
                             .maximum = 256}},
             .level_tolerance = 0.5,
-            .lower = lower,
+            .lower = lower_running_mean,
             .earlier_pages = [](const Arguments& arguments) { return arguments.integer("frames") - 1; }};
 }
 

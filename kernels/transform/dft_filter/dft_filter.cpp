@@ -68,7 +68,7 @@ void record_by_products(Recorder& recorder, const Passband& passband, GemmVarian
     record_block_transform(recorder, hartley, weighted, recorder.output);
 }
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_dft_filter(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const bool fits_matrices = std::max(input.width, input.height) <= largest_block;
     const std::optional<GemmVariant> products =
@@ -141,7 +141,7 @@ Operation dft_filter_operation() {
                            variant},
             .exact = false,
             .float_tolerance = 5e-5,
-            .lower = lower};
+            .lower = lower_dft_filter};
 }
 
 }  // namespace pixelbench::kernels

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> forms{"complex", "magnitude", "log_magnitude", "phase"};
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_fft(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     const int form = parse_name<int>(arguments.text("output"), forms, "output");
     const ImagePlanes layout = input.color_channels() == 2 ? ImagePlanes::of_complex(input)
@@ -64,7 +64,7 @@ Operation fft_operation() {
                         .help = "Whether a complex spectrum too has frequency 0 in the middle, as by fftshift.",
                         .default_value = false}},
         .exact = false,
-        .lower = lower};
+        .lower = lower_fft};
 }
 
 }  // namespace pixelbench::kernels

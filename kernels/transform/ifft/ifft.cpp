@@ -14,7 +14,7 @@ namespace scalar {
 
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_ifft(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& input = inputs[0];
     if (input.channels != 2) {
         throw UsageError(
@@ -57,7 +57,7 @@ Operation ifft_operation() {
                         .help = "Whether the spectrum has frequency 0 in the middle.",
                         .default_value = false}},
         .exact = false,
-        .lower = lower};
+        .lower = lower_ifft};
 }
 
 }  // namespace pixelbench::kernels

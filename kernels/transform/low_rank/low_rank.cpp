@@ -66,7 +66,7 @@ std::vector<float> first_guess(int rank, int length) {
     return cells;
 }
 
-void record(Recorder& recorder, int rank, int iterations, GemmVariant variant) {
+void record_low_rank(Recorder& recorder, int rank, int iterations, GemmVariant variant) {
     const int width = recorder.output.format.width;
     const int height = recorder.output.format.height;
     const int channels = recorder.output.format.channels;
@@ -117,7 +117,7 @@ Operation low_rank_operation() {
                                           .output = inputs[0].with(PixelType::f32),
                                           .arithmetic = 2.0 * rank * (2 * iterations + 3) * inputs[0].channels,
                                           .record = [=, variant = variant_of(arguments)](Recorder& recorder) {
-                                              record(recorder, rank, iterations, variant);
+                                              record_low_rank(recorder, rank, iterations, variant);
                                           }});
             }};
 }

@@ -6,7 +6,7 @@
 namespace pixelbench::kernels {
 namespace {
 
-std::vector<Stage> lower(const Arguments& arguments, const std::vector<Format>& inputs) {
+std::vector<Stage> lower_matmul(const Arguments& arguments, const std::vector<Format>& inputs) {
     const Format& a = inputs[0];
     const Format& b = inputs[1];
     if (a.width != b.height || a.channels != b.channels) {
@@ -39,7 +39,7 @@ Operation matmul_operation() {
             .ports = {"A", "B"},
             .parameters = {variant_parameter()},
             .exact = false,
-            .lower = lower};
+            .lower = lower_matmul};
 }
 
 }  // namespace pixelbench::kernels

@@ -53,7 +53,7 @@ void quantize_row(const float* in, float* out, const Format format, const float*
     }
 }
 
-void record(Recorder& recorder, const std::vector<float>& steps) {
+void record_quantize(Recorder& recorder, const std::vector<float>& steps) {
     const View input = recorder.inputs[0];
     const View output = recorder.output;
     const Format format = input.format;
@@ -95,7 +95,7 @@ Operation quantize_operation() {
                 return {{.shape = Shape::whole,
                          .output = inputs[0],
                          .arithmetic = 6.0 * inputs[0].color_channels(),
-                         .record = [steps](Recorder& recorder) { record(recorder, steps); }}};
+                         .record = [steps](Recorder& recorder) { record_quantize(recorder, steps); }}};
             }};
 }
 

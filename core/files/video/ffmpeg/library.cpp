@@ -9,7 +9,7 @@
 namespace pixelbench::video {
 namespace {
 
-thread_local Complaint* complaint = nullptr;
+thread_local Complaint* innermost_complaint = nullptr;
 
 void judge(const AVCodecContext& codec, int level, std::string_view pattern) {
     // Decoders log errors for many files that are whole, such as for odd metadata. These mean that pixels are made up.
@@ -28,11 +28,11 @@ void take_message(void* source, int level, const char* pattern, va_list argument
     if (kind == avcodec_get_class()) return judge(*static_cast<AVCodecContext*>(source), level, pattern);
     // A playlist only warns of a part that it passes over.
     const bool is_error = level <= AV_LOG_ERROR || std::string_view(pattern).starts_with("Failed to open segment");
-    if (complaint == nullptr || kind == nullptr || !is_error || !complaint->text.empty()) return;
+    if (innermost_complaint == nullptr || kind == nullptr || !is_error || !innermost_complaint->text.empty()) return;
     std::array<char, 512> text{};
     std::vsnprintf(text.data(), text.size(), pattern, arguments);
-    complaint->text = text.data();
-    complaint->text.erase(complaint->text.find_last_not_of("\n .!") + 1);
+    innermost_complaint->text = text.data();
+    innermost_complaint->text.erase(innermost_complaint->text.find_last_not_of("\n .!") + 1);
 }
 
 }  // namespace
@@ -45,14 +45,15 @@ std::string error_text(int status) {
 
 void check(int status, std::string_view doing) {
     if (status >= 0) return;
-    const bool is_told = complaint != nullptr && !complaint->text.empty();
-    throw Error(fmt::format("FFmpeg failed while {}: {}", doing, is_told ? complaint->text : error_text(status)));
+    const bool is_told = innermost_complaint != nullptr && !innermost_complaint->text.empty();
+    throw Error(
+        fmt::format("FFmpeg failed while {}: {}", doing, is_told ? innermost_complaint->text : error_text(status)));
 }
 
-Complaint::Complaint() : outer_(std::exchange(complaint, this)) {}
+Complaint::Complaint() : outer_(std::exchange(innermost_complaint, this)) {}
 
 Complaint::~Complaint() {
-    complaint = outer_;
+    innermost_complaint = outer_;
 }
 
 void capture_log() {
