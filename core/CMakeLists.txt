@@ -5,7 +5,7 @@ find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp gmodule-no-export-2.0 libtiff-4 lcms2 zlib)
 find_library(JXL_LIBRARY jxl REQUIRED)
-pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg)
+pkg_check_modules(JPEG REQUIRED IMPORTED_TARGET libjpeg libexif)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

@@ -173,28 +173,19 @@ Resolution resolution_of(std::string_view exif) {
     return found.is_known() && unit != RESUNIT_NONE ? found : Resolution{};
 }
 
-std::string with_size(std::string exif, int width, int height) {
-    const std::string_view file = tiff_in(exif);
-    const bool reversed = file.starts_with(motorola_order);
-    const std::size_t start = little_endian_at(exif_field(exif, TIFFTAG_EXIFIFD), 0, 4);
-    for (std::size_t index = 0; start > 0 && index < number_at(file, start, 2, reversed); ++index) {
-        const std::size_t entry = start + 2 + index * entry_bytes;
-        const std::uint64_t tag = number_at(file, entry, 2, reversed);
-        if ((tag != EXIFTAG_PIXELXDIMENSION && tag != EXIFTAG_PIXELYDIMENSION) || entry + entry_bytes > file.size())
-            continue;
-        const int bytes = number_at(file, entry + 2, 2, reversed) == TIFF_SHORT ? 2 : 4;
-        const std::string value =
-            (reversed ? big_endian : little_endian)(tag == EXIFTAG_PIXELXDIMENSION ? width : height, bytes);
-        std::ranges::copy(value, exif.end() - std::ssize(file) + entry + 8);
-    }
-    return exif;
+Resolution resolution_for_exif(const Resolution& resolution) {
+    return resolution.is_known() && !resolution.unit.empty() ? resolution : Resolution{72, 72, "inch"};
+}
+
+std::pair<std::uint32_t, std::uint32_t> exif_ratio(double value) {
+    const double denominator = value == std::round(value) ? 1 : std::clamp(std::floor(1e9 / value), 1.0, 1e6);
+    return {std::llround(value * denominator), std::llround(denominator)};
 }
 
 std::string exif_of_resolution(const Resolution& resolution) {
     const auto ratio = [](double value) {
-        const double denominator = std::clamp(std::floor(1e9 / value), 1.0, 1e6);
-        return Field{TIFF_RATIONAL, 1,
-                     little_endian(std::llround(value * denominator), 4) + little_endian(std::llround(denominator), 4)};
+        const auto [numerator, denominator] = exif_ratio(value);
+        return Field{TIFF_RATIONAL, 1, little_endian(numerator, 4) + little_endian(denominator, 4)};
     };
     const int unit = resolution.unit == "cm" ? RESUNIT_CENTIMETER : RESUNIT_INCH;
     return as_exif(empty_tiff(), {{TIFFTAG_XRESOLUTION, ratio(resolution.x)},

@@ -40,8 +40,11 @@ int orientation_of(std::string_view exif);
 /// Of the image as it is stored.
 Resolution resolution_of(std::string_view exif);
 
-/// Overwrites the size that a block gives for its image, and moves nothing.
-std::string with_size(std::string exif, int width, int height);
+/// EXIF must give a resolution, and 72 dpi is its word for none.
+Resolution resolution_for_exif(const Resolution& resolution);
+
+/// A positive number as a numerator and a denominator.
+std::pair<std::uint32_t, std::uint32_t> exif_ratio(double value);
 
 /// A block that says no more than this, which is in inches or centimetres.
 std::string exif_of_resolution(const Resolution& resolution);

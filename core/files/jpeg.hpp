@@ -21,6 +21,10 @@ inline constexpr std::size_t most_jpeg_segment_bytes = 65533;
 /// What the segment that holds XMP starts with.
 inline constexpr std::string_view jpeg_xmp_prefix{"http://ns.adobe.com/xap/1.0/\0", 29};
 
+/// Its EXIF becomes upright, of this size, and without a thumbnail. What does not fit a segment is left out, with a
+/// note.
+ImageMetadata for_jpeg(const Format& format, ImageMetadata metadata, std::vector<std::string>& notes);
+
 /// `image` is 8-bit grey or RGB. The metadata is written as it is. Throws Error with the cause.
 std::string encode_jpeg(const Image& image, const ImageMetadata& metadata, const SaveOptions& options);
 

@@ -1,10 +1,8 @@
 #include "core/files/vips_savers.hpp"
 
 #include "core/error.hpp"
-#include "core/files/bytes.hpp"
 #include "core/files/encoder.hpp"
 #include "core/files/exif.hpp"
-#include "core/files/jpeg.hpp"
 #include "core/files/libvips.hpp"
 
 // libvips' savers drop each EXIF tag that has no field on the image, and only this makes those fields. The library
@@ -34,9 +32,7 @@ void attach(VImage& image, const ImageMetadata& metadata, std::vector<std::strin
     // The pixels are upright by now, and the thumbnail shows the picture before it was changed.
     vips_autorot_remove_angle(image.get_image());
     image.remove("jpeg-thumbnail-data");
-    // EXIF must give a resolution, and 72 dpi is its word for none.
-    const bool is_length = metadata.resolution.is_known() && !metadata.resolution.unit.empty();
-    const Resolution resolution = is_length ? metadata.resolution : Resolution{72, 72, "inch"};
+    const Resolution resolution = resolution_for_exif(metadata.resolution);
     image.get_image()->Xres = resolution.per("mm").x;
     image.get_image()->Yres = resolution.per("mm").y;
     image.set(VIPS_META_RESOLUTION_UNIT, resolution.unit == "cm" ? "cm" : "in");
@@ -120,33 +116,6 @@ std::string save_webp(const SaveRequest& request) {
     const int quality = request.options.quality;
     return bytes_saved(view, &VImage::webpsave_target,
                        quality > 0 ? options->set("Q", quality) : options->set("lossless", true));
-}
-
-ImageMetadata for_jpeg(const Format& format, ImageMetadata metadata, std::vector<std::string>& notes) {
-    if (jpeg_xmp_prefix.size() + metadata.xmp.size() > most_jpeg_segment_bytes) {
-        metadata.xmp.clear();
-        notes.emplace_back("the input's XMP is too large for JPEG, and was left out");
-    }
-    if (metadata.exif.empty() && metadata.color_profile.empty()) return metadata;
-    start_libvips();
-    // libvips brings EXIF up to date only as it saves, so it saves one pixel.
-    const Image pixel(Format{1, 1, 1});
-    pixel.set(0, 0, 0, 0);
-    VImage view = view_of(pixel);
-    attach(view, metadata, notes);
-    view.remove(VIPS_META_ICC_NAME);
-    std::vector<std::string> unwanted;
-    const VipsWarnings warnings(unwanted);
-    const std::string file = bytes_saved(view, &VImage::jpegsave_target, VImage::option());
-    const std::size_t start = file.find(exif_prefix);
-    if (start == std::string::npos) {
-        metadata.exif.clear();
-        notes.emplace_back("the input's EXIF is too large for JPEG, and was left out");
-    } else {
-        metadata.exif =
-            with_size(file.substr(start, big_endian_at(file, start - 2, 2) - 2), format.width, format.height);
-    }
-    return metadata;
 }
 
 }  // namespace pixelbench

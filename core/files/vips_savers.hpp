@@ -20,7 +20,4 @@ std::string save_png(const SaveRequest& request);
 std::string save_pnm(const SaveRequest& request);
 std::string save_webp(const SaveRequest& request);
 
-/// With the EXIF that libvips would put into its own formats: upright, of this size, and without a thumbnail.
-ImageMetadata for_jpeg(const Format& format, ImageMetadata metadata, std::vector<std::string>& notes);
-
 }  // namespace pixelbench

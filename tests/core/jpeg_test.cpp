@@ -1,4 +1,5 @@
 // libvips is the reference here: it read and wrote the JPEG files of version 0.1.
+#include "core/files/exif.hpp"
 #include "core/files/image_file.hpp"
 #include "core/files/libvips.hpp"
 #include "tests/core/support.hpp"
@@ -71,7 +72,9 @@ TEST_F(Jpeg, AProfileOfSeveralSegmentsComesBack) {
     for (std::size_t i = 0; i < profile.size(); ++i) profile[i] = static_cast<char>(i % 251);
     profile.replace(16, 4, "RGB ");
     // EXIF must come first, where JFIF's segment would.
-    EXPECT_TRUE(ours("a.jpg", noise_image({9, 9, 3}), {}, {.color_profile = profile}).starts_with("\xff\xd8\xff\xe1"));
+    EXPECT_TRUE(ours("a.jpg", noise_image({9, 9, 3}), {},
+                     {.color_profile = profile, .exif = exif_of_resolution({72, 72, "inch"})})
+                    .starts_with("\xff\xd8\xff\xe1"));
     EXPECT_TRUE(read_image(scratch / "a.jpg").metadata.color_profile == profile);
 }
 

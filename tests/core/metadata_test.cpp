@@ -39,6 +39,29 @@ TEST_F(Metadata, AJpegsExifGivesItsSizeInEitherByteOrder) {
     }
 }
 
+TEST_F(Metadata, AJpegsExifIsUprightAndLosesItsThumbnail) {
+    vips::VImage camera = vips::VImage::black(16, 8).copy();
+    const std::string thumbnail = jpeg_with(color, 0xfe, "before the change");
+    vips_image_set_blob_copy(camera.get_image(), "jpeg-thumbnail-data", thumbnail.data(), thumbnail.size());
+    camera.set("orientation", 6);
+    camera.set("exif-ifd0-Artist", "Someone (Someone, ASCII, 8 components, 8 bytes)");
+    camera.jpegsave((scratch / "camera.jpg").c_str());
+    const std::string exif = read_image(scratch / "camera.jpg").metadata.exif;
+    ASSERT_THAT(exif, HasSubstr("before the change"));
+    ASSERT_EQ(orientation_of(exif), 6);
+    for (const std::string& given : {exif, exif.substr(exif_prefix.size())}) {
+        const std::string saved = through("a.jpg", color, {.exif = given}).metadata.exif;
+        EXPECT_THAT(saved, testing::AllOf(HasSubstr("Someone"), testing::Not(HasSubstr("before the change"))));
+        EXPECT_EQ(orientation_of(saved), 1);
+        EXPECT_THAT(notes, IsEmpty());
+    }
+}
+
+TEST_F(Metadata, ExifThatCannotBeReadIsLeftOutOfAJpegWithANote) {
+    EXPECT_THAT(through("a.jpg", color, {.exif = std::string(100, 'x')}).metadata.exif, IsEmpty());
+    EXPECT_THAT(notes, ElementsAre("the input's EXIF is damaged, and was left out"));
+}
+
 TEST_F(Metadata, EachAxisKeepsItsResolution) {
     for (const Resolution& given :
          {Resolution{300, 150, "inch"}, Resolution{47.25, 40, "cm"}, Resolution{4, 2.5, "um"}}) {
