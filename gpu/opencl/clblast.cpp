@@ -21,7 +21,9 @@ std::optional<std::string> Clblast::obstacle() {
 }
 
 Work Clblast::prepare(const Gemm& gemm) {
-    return [this, gemm](Queue queue) { multiply(gemm, queue); };
+    return [this, gemm](Queue queue) {
+        static_cast<OpenclQueues&>(*queue.set).launch(queue.number, [&] { multiply(gemm, queue); });
+    };
 }
 
 void Clblast::multiply(const Gemm& gemm, Queue queue) {

@@ -72,9 +72,11 @@ public:
                 check_opencl(kernel.setArg(index, static_cast<const OpenclMemory&>(*buffer->memory).buffer),
                              "passing an argument");
             }
-            check_opencl(clEnqueueNDRangeKernel(queues.queue(queue.number)(), kernel(), 3, nullptr, grid, group, 0,
-                                                nullptr, queues.next_event()),
-                         "launching a kernel");
+            queues.launch(queue.number, [&] {
+                check_opencl(clEnqueueNDRangeKernel(queues.queue(queue.number)(), kernel(), 3, nullptr, grid, group, 0,
+                                                    nullptr, queues.next_event()),
+                             "launching a kernel");
+            });
         };
     }
 
@@ -110,11 +112,12 @@ private:
         check_opencl(status, "opening " + info_.id);
         mapping_ = cl::CommandQueue(context_, device_, 0, &status);
         check_opencl(status, "opening " + info_.id);
+        if (!traits_.overlaps_kernels) turns_ = std::make_shared<KernelTurns>();
         vkfft_ = std::make_unique<Vkfft>(context_, device_);
     }
 
     std::unique_ptr<Queues> create_queues() override {
-        auto queues = std::make_unique<OpenclQueues>(context_, device_, traits_.has_timer);
+        auto queues = std::make_unique<OpenclQueues>(context_, device_, traits_.has_timer, turns_);
         queues->queue(0);
         return queues;
     }
@@ -211,6 +214,7 @@ private:
     cl::Context context_;
     /// For the first touch of new memory, and for mapping it.
     cl::CommandQueue mapping_;
+    std::shared_ptr<KernelTurns> turns_;
     std::shared_ptr<std::mutex> sharing_ = std::make_shared<std::mutex>();
     std::shared_ptr<std::atomic<std::size_t>> held_bytes_ = std::make_shared<std::atomic<std::size_t>>();
     std::mutex programs_mutex_;

@@ -5,7 +5,7 @@
 
 #include "core/device/queues.hpp"
 #include "core/stopwatch.hpp"
-#include "gpu/opencl/api.hpp"
+#include "gpu/opencl/kernel_turns.hpp"
 
 namespace pixelbench::gpu {
 
@@ -13,12 +13,15 @@ namespace pixelbench::gpu {
 /// timer each span is waited for, and timed by the host.
 class OpenclQueues : public Queues {
 public:
-    OpenclQueues(cl::Context context, cl::Device device, bool has_timer)
-        : context_(std::move(context)), device_(std::move(device)), has_timer_(has_timer) {}
+    /// `turns` is null where kernels may run at once.
+    OpenclQueues(cl::Context context, cl::Device device, bool has_timer, std::shared_ptr<KernelTurns> turns)
+        : context_(std::move(context)), device_(std::move(device)), has_timer_(has_timer), turns_(std::move(turns)) {}
 
     cl::CommandQueue& queue(int number);
     /// Where the next command must put its event; null outside a span.
     cl_event* next_event();
+    /// Every kernel is put into its queue through this.
+    void launch(int number, const auto& enqueue) { turns_ ? turns_->take(queue(number), enqueue) : enqueue(); }
 
     void upload(int number, const Copy& copy) override;
     void download(int number, const Copy& copy) override;
@@ -38,6 +41,7 @@ private:
     cl::Context context_;
     cl::Device device_;
     bool has_timer_;
+    std::shared_ptr<KernelTurns> turns_;
     std::deque<cl::CommandQueue> queues_;
     std::vector<bool> busy_;
     std::deque<cl::Event> events_;

@@ -150,8 +150,12 @@ OpenclTraits read_traits(const cl::Device& device, int number) {
     if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
         traits.build_options += " -cl-fp32-correctly-rounded-divide-sqrt";
     }
-    // Asking PoCL for a binary makes it compile each kernel a second time, for any work-group size.
-    traits.caches_binaries = platform.getInfo<CL_PLATFORM_NAME>() != "Portable Computing Language";
+    if (platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language") {
+        // Asking it for a binary makes it compile each kernel a second time, for any work-group size.
+        traits.caches_binaries = false;
+        // Version 5 aborts in pocl_release_dlhandle_cache if one kernel runs on two grids at once.
+        traits.overlaps_kernels = is_gpu;
+    }
     if (platform.getInfo<CL_PLATFORM_NAME>() == "Oclgrind") {
         // Its interpreter lacks intrinsics that LLVM makes when it inlines or optimises, and gets some other optimised
         // code wrong. Who gives it options of their own decides about the optimiser.

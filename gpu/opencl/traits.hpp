@@ -27,6 +27,8 @@ struct OpenclTraits {
     bool doubts_fma = false;
     /// Whether its profiling stamps are times.
     bool has_timer = true;
+    /// Whether kernels of different queues may run at once.
+    bool overlaps_kernels = true;
 };
 
 /// Why the device cannot be used, with its name; empty if it can.

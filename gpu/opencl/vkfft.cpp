@@ -108,7 +108,9 @@ std::size_t Vkfft::work_bytes(const ComplexPlanes& planes) {
 
 Work Vkfft::prepare(const ComplexPlanes& planes, const Buffer* from, const Buffer* to, const Buffer* work) {
     return [plan = plan_for(planes), from, to, work](Queue queue) {
-        plan->transform(*from->memory, *to->memory, work == nullptr ? nullptr : buffer_of(*work->memory), queue);
+        static_cast<OpenclQueues&>(*queue.set).launch(queue.number, [&] {
+            plan->transform(*from->memory, *to->memory, work == nullptr ? nullptr : buffer_of(*work->memory), queue);
+        });
     };
 }
 

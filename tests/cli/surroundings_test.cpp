@@ -3,6 +3,7 @@
 
 #include <future>
 
+#include "app/library/sources.hpp"
 #include "core/result/result_file.hpp"
 #include "tests/cli/real_program.hpp"
 #include "tests/core/constructed_result.hpp"
@@ -48,6 +49,20 @@ TEST_F(Pocl, SmallWorkGroupsGiveTheSamePixels) {
     expect_the_cpus_pixels("gaussian size=5 | transpose | otsu", "noise:203x157:gray");
     EXPECT_THAT(pixelbench("run -e dct noise:24x16:gray:f32 -o dct.tif --device opencl").err,
                 HasSubstr("it ran as variant=tiled, because CLBlast needs work-groups of 256 threads"));
+}
+
+TEST_F(Pocl, FilesOfManyWidthsAreInFlightTogether) {
+    set("POCL_MAX_PTHREAD_COUNT", "8");
+    fs::create_directory(scratch / "in");
+    for (int index = 1; index <= 16; ++index)
+        library::save_image(scratch / fmt::format("in/{:02}.png", index), noise_image({150 * index, 40, 3}));
+    output_of("run -p rgb2gray in -o cpu --device cpu");
+    // Only with its kernels cached does PoCL begin them in quick succession.
+    for (int round = 0; round < 3; ++round) output_of("run -p rgb2gray in -o pocl --device opencl --threads 8");
+    for (int index = 1; index <= 16; ++index) {
+        const std::string name = fmt::format("/{:02}.png", index);
+        EXPECT_TRUE(scratch.read("pocl" + name) == scratch.read("cpu" + name)) << name;
+    }
 }
 
 TEST_F(Pocl, AnImageBeyondTheLargestAllocationRunsInStripsOrIsRefused) {
