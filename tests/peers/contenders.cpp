@@ -78,7 +78,7 @@ std::vector<Contender> opencv_contenders(const Contest& contest, Device& device)
     if (!device.info().id.starts_with("opencl") || peer_case.library != "OpenCV") return {};
     cv::ocl::setUseOpenCL(true);
     if (!cv::ocl::useOpenCL() || cv::ocl::Device::getDefault().name() != device.info().name) return {};
-    return {opencv_contender<cv::UMat>(contest, device, "OpenCV OpenCL")};
+    return {opencv_contender<cv::UMat>(contest, device, opencv_opencl)};
 }
 
 #ifdef PIXELBENCH_CUDA

@@ -10,6 +10,8 @@
 
 namespace pixelbench {
 
+inline constexpr const char* opencv_opencl = "OpenCV OpenCL";
+
 /// One way to compute a case, on data that already lies on its device.
 struct Contender {
     std::string label;

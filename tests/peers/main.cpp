@@ -53,6 +53,16 @@ bool agrees(const cv::Mat& ours, const Contender& peer, const PeerCase& peer_cas
     return agreed || peer.faulty;
 }
 
+/// On large images OpenCV's OpenCL path can stray from its own CPU path, which then decides.
+bool agrees_with_opencv_on_cpu(Engine& engine, const Contest& contest, const cv::Mat& ours, std::string& verdict) {
+    const Contender on_cpu = opencv_contenders(contest, engine.devices.at(std::string(host_device))).front();
+    on_cpu.sample();
+    std::string second;
+    const bool agreed = agrees(ours, on_cpu, contest.peer_case, second);
+    verdict += "; OpenCV on the CPU " + second;
+    return agreed;
+}
+
 /// Prints a row for each contender, and returns whether all outputs agree.
 bool hold_contest(Engine& engine, const Contest& contest, Device& device, int rounds, const std::string& nvidia) {
     const std::string& id = device.info().id;
@@ -82,7 +92,10 @@ bool hold_contest(Engine& engine, const Contest& contest, Device& device, int ro
     for (std::size_t i = 0; i < contenders.size(); ++i) {
         const double ms = quantile(samples[i], 0.5);
         std::string verdict;
-        if (i > 0 && !agrees(ours, contenders[i], contest.peer_case, verdict)) all_agree = false;
+        if (i > 0 && !agrees(ours, contenders[i], contest.peer_case, verdict)) {
+            all_agree &=
+                contenders[i].label == opencv_opencl && agrees_with_opencv_on_cpu(engine, contest, ours, verdict);
+        }
         fmt::print("{:<29}{:>5}x{:<5}{:<9}{:<18}{:9.4f}{:7.2f}x{:5.0f}%  {}\n", contest.peer_case.name, input.width,
                    input.height, id, contenders[i].label, ms, ms / quantile(samples.front(), 0.5), 100 * copy_ms / ms,
                    verdict);
